@@ -1,0 +1,72 @@
+/** Turns the hub's files into the int8 packs that the graphs read. */
+import lock from "../../models/lock.json" with { type: "json" };
+import { packDecoder } from "../networks/decoder.ts";
+import { quantize } from "../networks/quantize.ts";
+import { packRewriter } from "../networks/rewriter.ts";
+import { encodeSafetensors, Safetensors } from "../networks/safetensors.ts";
+import { packVision } from "../networks/vision.ts";
+import type { Bytes, HubFile, ModelRole, Shelf, Source } from "./hub.ts";
+
+/** Raise this when a pack's layout changes, so that cached packs are built again. */
+const LAYOUT = 1;
+
+export const PACKS = {
+  captioner: ["vision.int8", "decoder.int8", "embeddings.int8", "tokenizer.json"],
+  rewriter: ["rewriter.int8", "rewriter-tokenizer.json"],
+} as const;
+
+export const ROLES = Object.keys(PACKS) as ModelRole[];
+
+export const TRAINED = [
+  "student.safetensors",
+  "lexicon.json",
+  "regions.safetensors",
+  "planner.safetensors",
+  "caption.safetensors",
+  "appearance.safetensors",
+  "anchors.safetensors",
+  "vocabulary.json",
+] as const;
+
+export type PackName<Role extends ModelRole = ModelRole> = (typeof PACKS)[Role][number];
+export type TrainedName = (typeof TRAINED)[number];
+export type ModelFiles = (name: PackName | TrainedName) => Promise<Bytes>;
+
+export const roleOf = (name: string): ModelRole | undefined =>
+  ROLES.find((role) => PACKS[role].some((pack) => pack === name));
+
+export const shelfName = (name: PackName): string => `${lock[roleOf(name)!].revision.slice(0, 8)}-${LAYOUT}-${name}`;
+
+export const parseJson = <Parsed>(bytes: Uint8Array): Parsed => JSON.parse(new TextDecoder().decode(bytes));
+
+export async function isInstalled(role: ModelRole, shelf: Shelf): Promise<boolean> {
+  return (await Promise.all(PACKS[role].map((name) => shelf.has(shelfName(name))))).every(Boolean);
+}
+
+export async function install(role: ModelRole, source: Source, shelf: Shelf): Promise<void> {
+  const packs = await { captioner, rewriter }[role]((file) => source(role, file));
+  for (const [name, bytes] of Object.entries(packs)) await shelf.put(shelfName(name as PackName), bytes);
+}
+
+type Read = (file: HubFile) => Promise<Bytes>;
+
+async function captioner(read: Read): Promise<Record<PackName<"captioner">, Bytes>> {
+  const config = JSON.parse(new TextDecoder().decode(await read("config.json")));
+  const tokenizer = await read("tokenizer.json");
+  const weights = new Safetensors(await read("model.safetensors"));
+  const embeddings = weights.floats("model.text_model.embed_tokens.weight");
+  return {
+    "vision.int8": packVision(weights, { ...config.vision_config, scale_factor: config.scale_factor }),
+    "decoder.int8": packDecoder(weights, config.text_config),
+    "embeddings.int8": encodeSafetensors(quantize("embeddings", embeddings, "table")),
+    "tokenizer.json": tokenizer,
+  };
+}
+
+async function rewriter(read: Read): Promise<Record<PackName<"rewriter">, Bytes>> {
+  const config = await read("config.json");
+  return {
+    "rewriter-tokenizer.json": await read("tokenizer.json"),
+    "rewriter.int8": packRewriter(new Safetensors(await read("model.safetensors")), parseJson(config)),
+  };
+}

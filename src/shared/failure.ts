@@ -1,0 +1,28 @@
+/** Each is also the key of its message in _locales. */
+export const FAILURES = [
+  "failBroken",
+  "failUnreachable",
+  "failTooLarge",
+  "failTimeout",
+  "failModelMissing",
+  "failCrashed",
+  "failGone",
+  "failPrivate",
+  "failDiskFull",
+  "failNotAnExport",
+  "failCutOffExport",
+  "failNewerExport",
+  "failDamagedExport",
+  "failExportTooLarge",
+  "failUnknown",
+] as const;
+export type FailureCode = (typeof FAILURES)[number];
+
+/** The message is the code, so a failure survives any crossing between contexts. */
+export const failure = (code: FailureCode, cause?: unknown): Error => new Error(code, { cause });
+
+export function codeOf(error: unknown): FailureCode {
+  const { message, name, inner } = error as Error & { inner?: Error };
+  if ([name, inner?.name].includes("QuotaExceededError")) return "failDiskFull";
+  return FAILURES.find((code) => code === message) ?? "failUnknown";
+}

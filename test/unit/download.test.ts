@@ -1,0 +1,33 @@
+import { expect, test } from "vitest";
+import lock from "../../models/lock.json";
+import { serve } from "../../src/harness/serve.ts";
+import { folderSource, hubSource } from "../../src/models/hub.ts";
+
+test("a download resumes where it broke off, and wrong bytes are refused and dropped", async () => {
+  const stored = new Map();
+  const shelf = {
+    has: async (key) => stored.has(key),
+    get: async (key) => stored.get(key),
+    put: async (key, bytes) => stored.set(key, bytes),
+    delete: async (key) => stored.delete(key),
+  };
+  const starts = [];
+  const hub = await serve(({ headers }, response) => {
+    const [from, to] = headers.range.match(/\d+/g).map(Number);
+    if (starts.push(from) === 3) response.writeHead(503).end();
+    else response.writeHead(206).end(Buffer.alloc(to - from + 1));
+  });
+  const download = () =>
+    hubSource(shelf, () => undefined, `http://127.0.0.1:${hub.port}`)("rewriter", "model.safetensors");
+  await expect(download()).rejects.toThrow(/503.*resume/);
+  await expect(download()).rejects.toThrow(/SHA-256/);
+  hub.close();
+  expect(starts.filter((start) => start === 0)).toHaveLength(1);
+  expect(stored.size).toBe(0);
+});
+
+test("a folder without the pinned file says which one it lacks", async () => {
+  await expect(folderSource([new File(["{}"], "config.json")])("captioner", "config.json")).rejects.toThrow(
+    lock.captioner.name,
+  );
+});
