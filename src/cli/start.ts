@@ -1,0 +1,53 @@
+import { delay } from "es-toolkit";
+import { readFile } from "node:fs/promises";
+import path from "node:path";
+import type { Page } from "puppeteer-core";
+import { buildExtension, ROOT } from "../build/extension.ts";
+import { launch } from "../harness/launch.ts";
+import { serve } from "../harness/serve.ts";
+import messages from "../../_locales/en/messages.json" with { type: "json" };
+import { runCommand } from "./command.ts";
+import { PATHS } from "./model-files.ts";
+
+const PATIENCE_MS = 180_000;
+
+await runCommand("npm start", async () => {
+  const extension = path.join(ROOT, "dist/chrome");
+  await buildExtension("chrome", extension);
+  const headless = process.platform === "linux" && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY;
+  const profile = process.env.ALTOGETHER_PROFILE ?? path.join(PATHS.data, "profile");
+  const { browser } = await launch("chrome", extension, { headless, profile });
+  const demo = await serve(({ url }, response) => {
+    const photo = /^\/photos\/\w+\.jpg$/.exec(url!)?.[0];
+    response.setHeader("content-type", photo ? "image/jpeg" : "text/html; charset=utf-8");
+    readFile(path.join(ROOT, "demo", photo ?? "index.html")).then(
+      (file) => response.end(file),
+      () => response.writeHead(404).end(),
+    );
+  });
+  try {
+    const [page] = await browser.pages();
+    await page.goto(`http://localhost:${demo.port}/`);
+    await page.bringToFront();
+    if (headless) for (const name of await namesOn(page)) console.log(name);
+    else {
+      console.error("The demo is open. Close the browser to stop.");
+      await new Promise((closed) => browser.once("disconnected", closed));
+    }
+  } finally {
+    demo.close();
+    await browser.close();
+  }
+});
+
+/** What a screen reader would say for each photo, once none is waiting. */
+async function namesOn(page: Page): Promise<string[]> {
+  const [session, deadline] = [await page.createCDPSession(), Date.now() + PATIENCE_MS];
+  while (Date.now() < deadline) {
+    const { nodes } = await session.send("Accessibility.getFullAXTree");
+    const names: string[] = nodes.filter(({ role }) => role?.value === "image").map(({ name }) => name?.value);
+    if (names.length && names.every((name) => name && name !== messages.waiting.message)) return names;
+    await delay(250);
+  }
+  throw new Error("The demo's photos were not described in time.");
+}

@@ -1,0 +1,133 @@
+/** The evaluation of Show, Prefer and Tell, on the Entities test photos. */
+import { compact, meanBy, range, uniqBy } from "es-toolkit";
+import path from "node:path";
+import { wordsOf } from "../learning/vocabulary.ts";
+import type { Caption } from "../pipeline/captioner.ts";
+import type { Strategy } from "../pipeline/plan.ts";
+import { MAX_DETAIL } from "../shared/limits.ts";
+import { annotate, trueRegion } from "../training/annotations.ts";
+import { hasPixels, type EntitiesPhoto } from "../training/data.ts";
+import { matches } from "../training/planner.ts";
+import { ciderScorer } from "./cider.ts";
+import { meteor } from "./meteor.ts";
+import { percent, plotLines, printTable, type TableRow } from "./report.ts";
+import { each, type Study } from "./study.ts";
+
+interface Result extends Pick<Caption, "text" | "planned"> {
+  mentioned: number;
+  /** The human caption that the result came from, which may not be its own reference. */
+  source?: string;
+}
+type System = (photo: EntitiesPhoto, detail: number) => Promise<Result | undefined>;
+
+const ALL_LEVELS = range(1, MAX_DETAIL + 1);
+const SOME_LEVELS = [1, 3, 5, 7];
+
+export async function evaluateDetail(study: Study): Promise<void> {
+  const photos = study.data.entities("test").filter(hasPixels);
+  const { full, others } = systemsOf(study);
+  printTable(`The full model, ${photos.length} photos`, await measure(study, "full model", full, photos, ALL_LEVELS));
+
+  const sample = photos.slice(0, study.limit);
+  const rows: TableRow[] = [];
+  for (const [name, system] of Object.entries(others))
+    rows.push(...(await measure(study, name, system, sample, SOME_LEVELS)));
+  printTable(`Comparisons, ${sample.length} photos`, rows);
+  await plotLines(
+    path.join(study.folder, "detail.svg"),
+    rows.filter((row) => !Number.isNaN(row.METEOR)),
+    "N",
+    "METEOR",
+    "System",
+  );
+}
+
+function systemsOf({ describer: { captioner, planner, lexicon }, sight }: Study): {
+  full: System;
+  others: Record<string, System>;
+} {
+  const counted = (caption: Caption): Result => ({ ...caption, mentioned: caption.regions.length });
+  const pipeline =
+    (strategy?: Strategy): System =>
+    async (photo, detail) => {
+      const seen = await sight(photo);
+      const regions = await planner.rank(
+        (await planner.detect({ patches: seen.patches, tokens: seen.image })).regions,
+        strategy,
+      );
+      return counted(await captioner.caption({ ...seen, regions }, detail, strategy));
+    };
+  const reference = (photo: EntitiesPhoto, detail: number): ReturnType<typeof annotate>["captions"][0] | undefined =>
+    annotate(photo, lexicon).captions.find(({ mentions }) => mentions.length === detail);
+
+  const others: Record<string, System> = {};
+  for (const grouping of [true, false]) {
+    for (const ordering of ["learned", "rules"] as const) {
+      others[`grouping ${grouping ? "on" : "off"}, ${ordering} order`] = pipeline({ grouping, ordering });
+    }
+  }
+  others["ground-truth regions"] = async (photo, detail) => {
+    const seen = await sight(photo);
+    const plan = reference(photo, detail)?.mentions.map((mention) => trueRegion(mention, seen.image, lexicon));
+    return plan && counted(await captioner.tell(seen, plan));
+  };
+  others["detections matched to ground truth"] = async (photo, detail) => {
+    const seen = await sight(photo);
+    const plan = reference(photo, detail)?.mentions.map((mention) =>
+      seen.regions.find((region) => matches(region, mention)),
+    );
+    return (
+      plan &&
+      counted(
+        await captioner.tell(
+          seen,
+          uniqBy(compact(plan), ({ label }) => label),
+        ),
+      )
+    );
+  };
+  others["a human caption"] = async (photo, detail) => {
+    const text = reference(photo, detail)?.text;
+    return text ? { text, source: text, planned: [], mentioned: detail } : undefined;
+  };
+  return { full: pipeline(), others };
+}
+
+async function measure(
+  study: Study,
+  name: string,
+  system: System,
+  photos: EntitiesPhoto[],
+  levels: number[],
+): Promise<TableRow[]> {
+  const { lexicon } = study.describer;
+  const cider = ciderScorer(study.data.entities("test").map(({ sentences }) => sentences.map(({ text }) => text)));
+  const byPhoto = await each(name, photos, async (photo) => {
+    const results: (Result | undefined)[] = [];
+    for (const level of levels) results.push(await system(photo, level));
+    return results;
+  });
+  return levels.map((level, slot) => {
+    const results = photos.flatMap((photo, index) => {
+      const result = byPhoto[index][slot];
+      const references = annotate(photo, lexicon).captions.filter(({ text }) => text !== result?.source);
+      const alike = references.filter(({ mentions }) => mentions.length === level).map(({ text }) => text);
+      return result ? { ...result, caption: result.text, references: references.map(({ text }) => text), alike } : [];
+    });
+    return {
+      System: name,
+      N: level,
+      Photos: results.length,
+      "Coverage %": percent(results.map(({ mentioned }) => mentioned >= level)),
+      "Planned and mentioned %": percent(
+        results.flatMap(({ planned, text }) => planned.map(({ label }) => Boolean(lexicon.find(text, label)))),
+      ),
+      Words: meanBy(results, ({ text }) => wordsOf(text).length),
+      CIDEr: meanBy(
+        results.filter(({ alike }) => alike.length),
+        ({ text, alike }) => cider(text, alike),
+      ),
+      METEOR: results.length ? meteor(results) : NaN,
+    };
+  });
+}

@@ -1,0 +1,56 @@
+import { memoize } from "es-toolkit";
+import { Progress } from "../cli/progress.ts";
+import type { Learner } from "../learning/learner.ts";
+import type { Describer, Sight, Style } from "../pipeline/describer.ts";
+import { withoutGender } from "../pipeline/wording.ts";
+import { DEFAULT_DETAIL } from "../shared/limits.ts";
+import { pictureOf, type CocoPhoto, type Data } from "../training/data.ts";
+import { ciderScorer } from "./cider.ts";
+
+export const DEFAULT_STYLE: Style = { detail: DEFAULT_DETAIL, guessGender: false };
+
+export type Photo = Pick<CocoPhoto, "id" | "file" | "width" | "height">;
+
+/** What the evaluations share. Each photo is looked at, and described untaught, once. */
+export class Study {
+  readonly sight = memoize(async (photo: Photo): Promise<Sight> => {
+    // Captions do not depend on the picture's text, and reading it is slow.
+    return { ...(await this.describer.look(await pictureOf(photo))), text: async () => "" };
+  });
+  readonly untaught = memoize(async (photo: Photo): Promise<string> => {
+    return (await this.describer.describe(await this.sight(photo), DEFAULT_STYLE)).caption;
+  });
+  private readonly cider;
+
+  constructor(
+    readonly data: Data,
+    readonly describer: Describer,
+    readonly learner: Learner,
+    /** The most photos to use in a comparison of several settings. */
+    readonly limit: number,
+    /** Where plots go. */
+    readonly folder: string,
+  ) {
+    const splits = (["train", "stream", "dev", "no-pixels"] as const).flatMap((split) => data.coco(split));
+    this.cider = ciderScorer(splits.map(({ captions }) => captions.map(withoutGender)));
+  }
+
+  /** With COCO's document frequencies, and gender made neutral on both sides. */
+  score(caption: string, references: string[]): number {
+    return this.cider(withoutGender(caption), references.map(withoutGender));
+  }
+}
+
+export async function each<Item, Result>(
+  task: string,
+  items: Item[],
+  work: (item: Item) => Promise<Result>,
+): Promise<Result[]> {
+  const progress = new Progress(task, items.length);
+  const results: Result[] = [];
+  for (const item of items) {
+    results.push(await work(item));
+    progress.advance();
+  }
+  return results;
+}

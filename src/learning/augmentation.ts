@@ -1,0 +1,68 @@
+/** Chooses a correction's variants, and turns them into pictures to train on. */
+import type { Box } from "../pipeline/geometry.ts";
+import type { Lexicon } from "../pipeline/lexicon.ts";
+import type { Picture } from "../pipeline/picture.ts";
+import { sentence } from "../pipeline/wording.ts";
+import type { Random } from "../shared/random.ts";
+import { PICTURE_VARIANTS, type CorrectedPicture, type PictureVariantKind, type Variant } from "./correction.ts";
+import { changePicture, paste, type Changed } from "./picture-variants.ts";
+import type { Rewrite } from "./rewriter.ts";
+import { distinct, rewrittenVariants, synonymVariants } from "./text-variants.ts";
+import type { Vocabulary } from "./vocabulary.ts";
+
+export type Augmentation = "text" | "picture" | "joint";
+
+export interface Ingredients {
+  kinds: Augmentation[];
+  holdsText: boolean;
+  lexicon: Lexicon;
+  vocabulary: Vocabulary;
+  random: Random;
+  /** Another stored correction, for CutMix. */
+  partner?: CorrectedPicture;
+  withRewriter<Result>(work: (rewrite: Rewrite) => Promise<Result>): Promise<Result>;
+}
+
+export async function chooseVariants(correction: CorrectedPicture, from: Ingredients): Promise<Variant[]> {
+  const { caption, label, box } = correction;
+  const { kinds, random, partner } = from;
+  const variants: Omit<Variant, "seed">[] = [];
+  if (kinds.includes("text")) {
+    const rewritten = await from.withRewriter((rewrite) =>
+      rewrittenVariants(correction, rewrite, from.lexicon, random),
+    );
+    variants.push(...distinct(caption, [...synonymVariants(correction, from.vocabulary, random), ...rewritten]));
+  }
+  if (kinds.includes("picture")) {
+    const mayFlip = !from.holdsText && !/\b(left|right)\b/i.test(caption);
+    variants.push(...PICTURE_VARIANTS.filter((kind) => kind !== "flip" || mayFlip).map((kind) => ({ kind, caption })));
+  }
+  if (kinds.includes("joint") && partner && box && label && !partner.caption.includes(label)) {
+    const joined = sentence(`${partner.caption.replace(/[\s.]+$/, "")} and ${label}`);
+    variants.push({ kind: "cutmix", caption: joined, partner: partner.id });
+  }
+  return variants.map((variant) => ({ ...variant, seed: random.integer(0, 2 ** 30) }));
+}
+
+const changesPicture = (kind: string): kind is PictureVariantKind => PICTURE_VARIANTS.some((known) => known === kind);
+
+/** A variant's picture; nothing where it is the original, or where the CutMix partner is gone. */
+export function pictureOfVariant(
+  { kind, seed }: Variant,
+  { picture, box }: { picture: Picture; box?: Box },
+  partner?: Picture,
+): Changed | undefined {
+  if (changesPicture(kind)) return changePicture(picture, kind, seed);
+  if (kind !== "cutmix" || !partner || !box) return undefined;
+  const pasted = paste(picture, box, partner, seed);
+  return { picture: pasted.picture, move: () => pasted.box };
+}
+
+/** Bad variants are left out. The rest weigh less the lower they stand, and more when rated good. */
+export function weighted(variants: Variant[]): { variant: Variant; weight: number }[] {
+  const kept = variants.filter(({ rating }) => rating !== "bad");
+  return kept.map((variant, rank) => ({
+    variant,
+    weight: (1 - rank / (2 * kept.length)) * (variant.rating ? 1 : 0.7),
+  }));
+}

@@ -1,0 +1,53 @@
+/** How things look, for telling whether a new picture shows what the user taught. */
+import { row, unit, type Floats } from "../networks/tensor.ts";
+import type { Sight } from "../pipeline/describer.ts";
+import { pool } from "../pipeline/encoder.ts";
+import { fromView } from "../pipeline/framing.ts";
+import { cells, enclose, type Box } from "../pipeline/geometry.ts";
+import { resize } from "../pipeline/picture.ts";
+
+export interface Look {
+  /** Pooled patch features, standardised and of unit length. */
+  shape: Float32Array;
+  /** Square roots of a colour histogram, so that a dot product compares two. */
+  colours: Float32Array;
+}
+
+/** The mean and spread of pooled patch features over the training photos. */
+export type Norms = Record<"mean" | "spread", Floats>;
+
+const standardised = (features: Float32Array, { mean, spread }: Norms): Float32Array =>
+  unit(features.map((value, index) => (value - mean.data[index]) / spread.data[index]));
+
+export function lookOf(sight: Sight, box: Box, norms: Norms): Look {
+  // The middle of a box is the thing itself; its edges are background.
+  const middle = fromView([0.2, 0.2, 0.8, 0.8], box);
+  const { data } = resize(sight.picture, 24, 24, fromView(middle, sight.view));
+  return { shape: standardised(pool(sight.patches, box), norms), colours: unit(histogram(data).map(Math.sqrt)) };
+}
+
+const HUES = 8;
+
+/** Three greys, then hues at two strengths. */
+function histogram(pixels: Uint8ClampedArray): Float32Array {
+  const bins = new Float32Array(3 + 2 * HUES);
+  for (let at = 0; at < pixels.length; at += 4) {
+    const [red, green, blue] = pixels.subarray(at, at + 3);
+    const value = Math.max(red, green, blue);
+    const saturation = (value - Math.min(red, green, blue)) / (value + 20);
+    const hue = Math.atan2(Math.sqrt(3) * (green - blue), 2 * red - green - blue) / (2 * Math.PI) + 1.05;
+    if (saturation < 0.2 || value < 50) bins[value < 70 ? 0 : value < 170 ? 1 : 2]++;
+    else bins[3 + (Math.floor(hue * HUES) % HUES) + (saturation > 0.38 ? HUES : 0)]++;
+  }
+  return bins;
+}
+
+/** The box around the patches most like `shape`, for things that the detector does not know. */
+export function bestMatch({ patches }: Sight, shape: Float32Array, { mean, spread }: Norms): Box {
+  const grid = cells(Math.sqrt(patches.dims[0]));
+  const scores = grid.map((_, patch) =>
+    row(patches, patch).reduce((total, value, i) => total + ((value - mean.data[i]) / spread.data[i]) * shape[i], 0),
+  );
+  const best = Math.max(...scores);
+  return enclose(grid.filter((_, patch) => scores[patch] >= best - 0.3 * Math.abs(best)));
+}

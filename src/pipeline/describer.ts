@@ -1,0 +1,176 @@
+/** The whole pipeline: look at a picture once, then describe it, say more, or answer questions. */
+import { lowerFirst, once } from "es-toolkit";
+import { parseJson, type ModelFiles, type TrainedName } from "../models/packs.ts";
+import { Graph } from "../networks/graph.ts";
+import type { Runtime, Session } from "../networks/runtime.ts";
+import { Safetensors } from "../networks/safetensors.ts";
+import type { Floats, Weights } from "../networks/tensor.ts";
+import { appearanceNetwork, judgeAppearance, type Appearance, type Flaw, type Kind } from "./appearance.ts";
+import { Captioner, type Caption, type Scene } from "./captioner.ts";
+import { Encoder } from "./encoder.ts";
+import { crop, fromView, padded, viewOf } from "./framing.ts";
+import { WHOLE, type Box } from "./geometry.ts";
+import { Language } from "./language.ts";
+import { LAYOUT_OPENING, layoutOf } from "./layout.ts";
+import { Lexicon } from "./lexicon.ts";
+import type { Picture } from "./picture.ts";
+import { Planner } from "./plan.ts";
+import { answer } from "./questions.ts";
+import { readText } from "./reading.ts";
+import type { MentionedRegion } from "./region.ts";
+import { Stopwatch } from "./stopwatch.ts";
+import { Tokens } from "./tokens.ts";
+import { sentence, withoutGender } from "./wording.ts";
+
+/** Everything that we know from looking at a picture. Boxes are relative to `view`. */
+export interface Sight extends Scene {
+  picture: Picture;
+  view: Box;
+  patches: Floats;
+  appearance: Appearance;
+  /** The slow, full-size look, and the text read from it. Each is worked out when first needed. */
+  study(): Promise<Floats>;
+  text(): Promise<string>;
+}
+
+export interface Style {
+  detail: number;
+  guessGender: boolean;
+}
+
+export interface Description {
+  caption: string;
+  imageText: string;
+  regions: MentionedRegion[];
+}
+
+const KIND_NAMES: Record<Exclude<Kind, "photo">, string> = {
+  graphic: "A graphic",
+  screenshot: "A screenshot",
+  chart: "A chart",
+  logo: "A logo",
+  drawing: "A drawing",
+};
+const FLAW_NAMES: Record<Flaw, string> = {
+  blank: "A blank picture",
+  dark: "A picture that is too dark to describe",
+  blurred: "A picture that is too blurred to describe",
+};
+/** With neither a confident region nor confident words, a caption is a guess, and says so. */
+export const UNSURE = { region: 0.6, words: 0.4 };
+const SURE_OF_DRAWING = 0.85;
+const REGIONS_PER_MORE = 4;
+
+export class Describer {
+  readonly stopwatch = new Stopwatch();
+  readonly captioner: Captioner;
+
+  private constructor(
+    readonly encoder: Encoder,
+    readonly language: Language,
+    readonly planner: Planner,
+    readonly lexicon: Lexicon,
+    private readonly appearance: Session,
+  ) {
+    this.captioner = new Captioner(language, planner, lexicon);
+  }
+
+  static async load(runtime: Runtime, files: ModelFiles): Promise<Describer> {
+    const trained = async (name: TrainedName): Promise<Weights> => new Safetensors(await files(name)).weights();
+    const tokens = await Tokens.load(files);
+    const lexicon = new Lexicon(parseJson(await files("lexicon.json")));
+    const small = { ...(await trained("regions.safetensors")), ...(await trained("planner.safetensors")) };
+    const graph = new Graph({ frozen: await trained("appearance.safetensors") });
+    return new Describer(
+      await Encoder.load(runtime, new Safetensors(await files("vision.int8")), await trained("student.safetensors")),
+      await Language.load(
+        runtime,
+        new Safetensors(await files("decoder.int8")),
+        tokens,
+        await trained("caption.safetensors"),
+      ),
+      await Planner.load(runtime, small, lexicon, tokens),
+      lexicon,
+      await runtime(graph, appearanceNetwork(graph)),
+    );
+  }
+
+  async look(picture: Picture): Promise<Sight> {
+    const { time } = this.stopwatch;
+    const view = viewOf(picture);
+    const { patches, tokens: image } = await time("vision", () => this.encoder.glance(crop(picture, view)));
+    const { regions, presence } = await time("regions", () => this.planner.detect({ patches, tokens: image }));
+    const appearance = await time("appearance", async () =>
+      judgeAppearance((await this.appearance.run({ patches })).traits, picture),
+    );
+    const studyPart = async (part: Box): Promise<Floats> =>
+      (await this.encoder.study(padded(crop(picture, part)))).tokens;
+    const study = once(() => studyPart(WHOLE));
+    const read = (): Promise<string> =>
+      readText(this.language, (part) => (part === WHOLE ? study() : studyPart(part)), picture, appearance.kind);
+    const text = once(async () => (appearance.mayHoldText ? time("text", read) : ""));
+    return {
+      picture,
+      view,
+      patches,
+      image,
+      regions: await this.planner.rank(regions),
+      presence,
+      appearance,
+      study,
+      text,
+    };
+  }
+
+  async describe(sight: Sight, style: Style): Promise<Description> {
+    const { text, regions } = await this.stopwatch.time("caption", () => this.caption(sight, style.detail));
+    const part = sight.view[0] > 0 ? "The middle of a very wide picture" : "The top of a very tall picture";
+    const notes = [sight.picture.animated && "An animation", sight.view !== WHOLE && regions.length && part];
+    const lead = notes.filter(Boolean).map((note) => `${note}. `);
+    return { ...finish({ text: lead.join("") + text, regions }, sight, style), imageText: await sight.text() };
+  }
+
+  /** Regions that `told` leaves out, and after those where things are. The caption is empty when nothing is left. */
+  async more(sight: Sight, told: string, style: Style): Promise<Description> {
+    const { kind, flaw } = sight.appearance;
+    if (kind !== "photo" || flaw || told.includes(LAYOUT_OPENING)) return { caption: "", imageText: "", regions: [] };
+    const more = await this.captioner.more(sight, told, REGIONS_PER_MORE);
+    const text = more.text || layoutOf(sight.regions.filter(({ label }) => this.lexicon.find(told, label)));
+    return { ...finish({ ...more, text }, sight, style), imageText: "" };
+  }
+
+  async ask(sight: Sight, question: string, { guessGender }: Style): Promise<string> {
+    if (sight.appearance.flaw) return sentence(FLAW_NAMES[sight.appearance.flaw]);
+    const text = await answer(this.language, this.lexicon, { ...sight, image: await sight.study() }, question);
+    return guessGender ? text : withoutGender(text);
+  }
+
+  private async caption(sight: Sight, detail: number): Promise<Pick<Caption, "text" | "regions">> {
+    const { kind, flaw } = sight.appearance;
+    if (flaw) return { text: sentence(FLAW_NAMES[flaw]), regions: [] };
+    if (kind === "photo" || sight.regions[0]?.taught) {
+      const caption = await this.captioner.caption(sight, detail);
+      const unsure =
+        caption.certainty < UNSURE.words && sight.regions.every(({ confidence }) => confidence < UNSURE.region);
+      return unsure ? { ...caption, text: `Unsure, perhaps ${lowerFirst(caption.text)}` } : caption;
+    }
+    // Our captions are learned from photos. Anything else gets its subject at most, never a scene.
+    const subjects = sight.regions.filter(({ confidence }) => confidence > SURE_OF_DRAWING).slice(0, 1);
+    const shows = kind === "drawing" || kind === "graphic" ? subjects : [];
+    const { regions } = await this.captioner.more({ ...sight, regions: shows }, "", 1);
+    return { text: sentence([KIND_NAMES[kind], ...regions.map(({ words }) => `showing ${words}`)].join(" ")), regions };
+  }
+}
+
+function finish(
+  { text, regions }: Pick<Caption, "text" | "regions">,
+  sight: Sight,
+  { guessGender }: Style,
+): Omit<Description, "imageText"> {
+  const worded = (words: string): string => (guessGender ? words : withoutGender(words));
+  const placed = (box: Box): Box => fromView(box, sight.view).map((edge) => Math.round(edge * 1000) / 1000) as Box;
+  return {
+    caption: worded(text),
+    regions: regions.map((region) => ({ ...region, box: placed(region.box), words: worded(region.words) })),
+  };
+}

@@ -1,0 +1,135 @@
+/** Stage 5: a beam search that follows the region pointer. */
+import { maxBy, sumBy } from "es-toolkit";
+import type { Judge } from "./judge.ts";
+import { choices, type Choice, type Context } from "./language.ts";
+import { LONE_PHRASE, type Pointer, type PointerRows } from "./pointer.ts";
+import type { Path, Row } from "./rows.ts";
+import { endsMidPhrase, isColour } from "./wording.ts";
+
+export const SEARCH = { beams: 3, lengthPower: 0.8, colourShare: 0.6 };
+const MAX_PIECE_TOKENS = 16;
+const MAX_PHRASE_TOKENS = 8;
+/** Alternatives this much less likely than a draft's best token are never worth a row of the decoder. */
+const HOPELESS = 0.02;
+
+export interface Written {
+  /** The words for each pointer that was reached. */
+  pieces: string[];
+  /** The geometric mean of the tokens' probabilities. */
+  certainty: number;
+}
+
+interface Draft {
+  pieces: number[][];
+  logProbability: number;
+  /** The same, less what the judge holds against the words. */
+  score: number;
+  steps: number;
+  after: Path;
+  /** What to feed the decoder next; nothing once the draft is finished. */
+  rows: Row[];
+}
+
+export class Writer {
+  private readonly colours = new Map<number, boolean>();
+
+  constructor(private readonly rows: PointerRows) {}
+
+  async sentence(context: Context, plan: Pointer[], judge: Judge): Promise<Written> {
+    const opening = [...this.rows.prompt(), ...this.rows.pointAt(plan[0], plan.length)];
+    let live = [firstDraft(context.start, opening)];
+    const finished: Draft[] = [];
+    while (live.length) {
+      const steps = await context.extend(live);
+      const candidates = live.flatMap((draft, index) => this.continuations(draft, steps[index], plan, judge));
+      const best = candidates.sort((a, b) => b.score - a.score).slice(0, SEARCH.beams - finished.length);
+      finished.push(...best.filter(({ rows }) => !rows.length));
+      live = best.filter(({ rows }) => rows.length);
+    }
+    return this.written(maxBy(finished, ({ score, steps }) => score / steps ** SEARCH.lengthPower)!);
+  }
+
+  /** One noun phrase for each pointer, all decoded at once. */
+  async phrases(context: Context, pointers: Pointer[]): Promise<Written[]> {
+    if (!pointers.length) return [];
+    const [{ path: prompt }] = await context.extend([{ after: context.start, rows: this.rows.prompt() }]);
+    const drafts = pointers.map((pointer) => firstDraft(prompt, this.rows.pointAt(pointer, LONE_PHRASE)));
+    for (let live = drafts; live.length; live = live.filter(({ rows }) => rows.length)) {
+      (await context.extend(live)).forEach(({ path, logits }, index) => {
+        const draft = live[index];
+        const [{ id, probability }] = this.options(logits, draft.pieces[0]);
+        const ends = id === this.rows.end || draft.steps >= MAX_PHRASE_TOKENS;
+        if (!ends) draft.pieces[0].push(id);
+        draft.logProbability += Math.log(probability);
+        Object.assign(draft, {
+          steps: draft.steps + 1,
+          after: path,
+          rows: ends ? [] : [this.rows.word(id, LONE_PHRASE)],
+        });
+      });
+    }
+    return drafts.map((draft) => this.written(draft));
+  }
+
+  private continuations(
+    draft: Draft,
+    { path, logits }: { path: Path; logits: Float32Array },
+    plan: Pointer[],
+    judge: Judge,
+  ): Draft[] {
+    const [earlier, piece] = [draft.pieces.slice(0, -1), draft.pieces.at(-1)!];
+    const remaining = plan.length - earlier.length;
+    const overlong = piece.length >= MAX_PIECE_TOKENS;
+    const options = overlong ? [{ id: this.rows.end, probability: HOPELESS }] : this.options(logits, piece);
+    const likely = options.slice(0, SEARCH.beams + 2).filter((o) => o.probability >= options[0].probability * HOPELESS);
+    return likely.map(({ id, probability }) => {
+      const closes = id === this.rows.end;
+      const goesOn = closes && remaining > 1;
+      const pieces = closes ? [...draft.pieces, ...(goesOn ? [[]] : [])] : [...earlier, [...piece, id]];
+      const next = goesOn ? this.rows.pointAt(plan[earlier.length + 1], remaining - 1) : [];
+      const rows = closes ? next : [this.rows.word(id, remaining, plan[earlier.length])];
+      const logProbability = draft.logProbability + Math.log(probability);
+      const score = logProbability - judge.penalty(this.textsOf(pieces), plan, !rows.length);
+      return { pieces, logProbability, score, steps: draft.steps + 1, after: path, rows };
+    });
+  }
+
+  /**
+   * What may come next, likeliest first. NEXT and the full stop are one choice, as the plan decides which applies:
+   * an early end becomes NEXT. A colour must stand out from the other colours, or it goes unsaid.
+   */
+  private options(logits: Float32Array, piece: number[]): Choice[] {
+    const { next, end, tokens } = this.rows;
+    const all = choices(logits).slice(0, 40);
+    const mass = (wanted: (id: number) => boolean): number => sumBy(all, (o) => (wanted(o.id) ? o.probability : 0));
+    const text = tokens.text(piece);
+    const closes = (id: number): boolean => id === next || id === end;
+    const colourBar = text.endsWith(" and") ? 0 : SEARCH.colourShare * mass((id) => this.isColour(id));
+    const words = all.filter(({ id, probability }) => !closes(id) && !(this.isColour(id) && probability < colourBar));
+    const closing = { id: end, probability: Math.max(mass(closes), 1e-6) };
+    const mayClose = piece.length && !endsMidPhrase(text);
+    return [...words, ...(mayClose || !words.length ? [closing] : [])].sort((a, b) => b.probability - a.probability);
+  }
+
+  private isColour(id: number): boolean {
+    if (!this.colours.has(id)) this.colours.set(id, isColour(this.rows.tokens.text([id])));
+    return this.colours.get(id)!;
+  }
+
+  private textsOf(pieces: number[][]): string[] {
+    return pieces.map((ids) => this.rows.tokens.text(ids));
+  }
+
+  private written({ pieces, logProbability, steps }: Draft): Written {
+    return { pieces: this.textsOf(pieces), certainty: Math.exp(logProbability / steps) };
+  }
+}
+
+const firstDraft = (after: Path, rows: Row[]): Draft => ({
+  pieces: [[]],
+  logProbability: 0,
+  score: 0,
+  steps: 0,
+  after,
+  rows,
+});

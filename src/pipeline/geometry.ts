@@ -1,0 +1,41 @@
+/** Left, top, right and bottom, as fractions of the picture. */
+export type Box = [x1: number, y1: number, x2: number, y2: number];
+
+export const WHOLE: Box = [0, 0, 1, 1];
+
+export const area = ([x1, y1, x2, y2]: Box): number => Math.max(0, x2 - x1) * Math.max(0, y2 - y1);
+
+export const centre = ([x1, y1, x2, y2]: Box): [number, number] => [(x1 + x2) / 2, (y1 + y2) / 2];
+
+export const clip = (box: number[]): Box => box.map((edge) => Math.min(1, Math.max(0, edge))) as Box;
+
+export function overlap(a: Box, b: Box): number {
+  return area([Math.max(a[0], b[0]), Math.max(a[1], b[1]), Math.min(a[2], b[2]), Math.min(a[3], b[3])]);
+}
+
+export function iou(a: Box, b: Box): number {
+  const shared = overlap(a, b);
+  return shared && shared / (area(a) + area(b) - shared);
+}
+
+export function enclose(boxes: Box[]): Box {
+  return [Math.min, Math.min, Math.max, Math.max].map((pick, edge) => pick(...boxes.map((box) => box[edge]))) as Box;
+}
+
+/** The empty space between two boxes, across and down; 0 where they touch or overlap. */
+export function gaps(a: Box, b: Box): [number, number] {
+  return [Math.max(0, a[0] - b[2], b[0] - a[2]), Math.max(0, a[1] - b[3], b[1] - a[3])];
+}
+
+export function manhattan(a: Box, b: Box): number {
+  const [[ax, ay], [bx, by]] = [centre(a), centre(b)];
+  return Math.abs(ax - bx) + Math.abs(ay - by);
+}
+
+/** The cells of a square grid, row by row. */
+export function cells(side: number): Box[] {
+  return Array.from({ length: side * side }, (_, index) => {
+    const [x, y] = [index % side, Math.floor(index / side)];
+    return [x / side, y / side, (x + 1) / side, (y + 1) / side];
+  });
+}

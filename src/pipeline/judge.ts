@@ -1,0 +1,51 @@
+/** Weighs a caption against what the detector saw. Penalties are in nats, like the decoder's log probabilities. */
+import { sumBy } from "es-toolkit";
+import type { Lexicon } from "./lexicon.ts";
+import type { Pointer } from "./pointer.ts";
+
+export const PENALTIES = {
+  /** Naming a kind of object that the detector finds less likely than `doubt`; it grows as the likelihood falls. */
+  absent: 1.5,
+  doubt: 0.15,
+  /** Closing a piece without naming its region. */
+  unmentioned: 2,
+  /** The same for a word that the user taught. */
+  untaught: 12,
+  repeat: 4,
+};
+
+export class Judge {
+  constructor(
+    private readonly lexicon: Lexicon,
+    private readonly presence: Map<string, number>,
+  ) {}
+
+  /** The last piece is still open, unless the caption is finished. */
+  penalty(pieces: string[], plan: Pointer[], finished: boolean): number {
+    const text = pieces.join("");
+    const labels = this.lexicon.mentions(text).map(({ label }) => label);
+    const planned = (label: string): number => plan.filter((pointer) => pointer.label === label).length;
+    const repeats = labels.filter((label, index) => {
+      const allowed = Math.max(planned(label), label === "person" ? 2 : 1);
+      return labels.slice(0, index).filter((earlier) => earlier === label).length >= allowed;
+    });
+    const missed = plan
+      .slice(0, pieces.length - (finished ? 0 : 1))
+      .filter(({ label }) => label && !this.names(text, label));
+    return (
+      sumBy(this.lexicon.nounsIn(text), ({ label }) => this.doubt(label)) +
+      sumBy(missed, ({ taught }) => (taught ? PENALTIES.untaught : PENALTIES.unmentioned)) +
+      PENALTIES.repeat * repeats.length
+    );
+  }
+
+  names(text: string, label: string): boolean {
+    return Boolean(this.lexicon.find(text, label));
+  }
+
+  /** 0 for anything that may well be there. */
+  doubt(label: string): number {
+    if (!this.lexicon.data.exhaustive.includes(label)) return 0;
+    return PENALTIES.absent * Math.max(0, Math.log(PENALTIES.doubt / Math.max(this.presence.get(label)!, 1e-4)));
+  }
+}

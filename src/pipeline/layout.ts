@@ -1,0 +1,25 @@
+/** Says where things are. It comes straight from the boxes, so it adds detail without inventing any. */
+import pluralize from "pluralize";
+import { area, centre, WHOLE, type Box } from "./geometry.ts";
+import type { Region } from "./region.ts";
+
+export const LAYOUT_OPENING = "Layout:";
+const MAX_PLACED = 3;
+
+export function layoutOf(regions: Region[]): string {
+  const placed = regions
+    .filter(({ box, category }) => box !== WHOLE && category !== "clothing" && category !== "bodyparts")
+    .slice(0, MAX_PLACED)
+    .map(
+      ({ label, count, box, taught }) =>
+        `${taught ? label : `the ${count > 1 ? pluralize(label) : label}`} ${placeOf(box)}`,
+    );
+  return placed.length ? `${LAYOUT_OPENING} ${placed.join("; ")}.` : "";
+}
+
+function placeOf(box: Box): string {
+  if (area(box) > 0.6) return "filling most of the picture";
+  const [x, y] = centre(box);
+  const place = [y < 0.3 && "top", y > 0.7 && "bottom", x < 0.36 && "left", x > 0.64 && "right"].filter(Boolean);
+  return place.length ? `at the ${place.join(" ")}` : "in the middle";
+}

@@ -1,0 +1,56 @@
+/** Stages 1 to 4: from a glance at a picture to the regions to mention, in order. */
+import { Graph, type Value } from "../networks/graph.ts";
+import { groupingNetwork, selectionNetwork, sinkhornNetwork } from "../networks/planner.ts";
+import type { Runtime, Session } from "../networks/runtime.ts";
+import type { Weights } from "../networks/tensor.ts";
+import { detect, detector, type Detections } from "./detection.ts";
+import type { Encoding } from "./encoder.ts";
+import { group } from "./grouping.ts";
+import type { Lexicon } from "./lexicon.ts";
+import { orderByNetwork, orderByRules } from "./ordering.ts";
+import type { Region } from "./region.ts";
+import { rank, type RankedRegion } from "./selection.ts";
+import type { Tokens } from "./tokens.ts";
+
+export interface Strategy {
+  grouping: boolean;
+  ordering: "learned" | "rules";
+}
+
+/** Chosen by the ablation in docs/evaluation.md. */
+export const DEFAULT_STRATEGY: Strategy = { grouping: true, ordering: "learned" };
+
+export class Planner {
+  private constructor(
+    private readonly networks: Record<"detector" | "grouping" | "selection" | "ordering", Session>,
+    private readonly lexicon: Lexicon,
+    private readonly tokens: Tokens,
+  ) {}
+
+  static async load(runtime: Runtime, frozen: Weights, lexicon: Lexicon, tokens: Tokens): Promise<Planner> {
+    const load = (network: (graph: Graph) => Record<string, Value>): Promise<Session> => {
+      const graph = new Graph({ frozen });
+      return runtime(graph, network(graph));
+    };
+    const networks = {
+      detector: await load((graph) => detector(graph, lexicon)),
+      grouping: await load(groupingNetwork),
+      selection: await load((graph) => selectionNetwork(graph, tokens.width)),
+      ordering: await load((graph) => sinkhornNetwork(graph, tokens.width)),
+    };
+    return new Planner(networks, lexicon, tokens);
+  }
+
+  async detect({ patches, tokens }: Encoding): Promise<Detections> {
+    return detect(await this.networks.detector.run({ patches }), tokens, this.lexicon);
+  }
+
+  async rank(regions: Region[], { grouping } = DEFAULT_STRATEGY): Promise<RankedRegion[]> {
+    const candidates = grouping ? await group(this.networks.grouping, regions) : regions;
+    return rank(this.networks.selection, candidates, this.tokens);
+  }
+
+  async order<Item extends Region>(regions: Item[], { ordering } = DEFAULT_STRATEGY): Promise<Item[]> {
+    return ordering === "rules" ? orderByRules(regions) : orderByNetwork(this.networks.ordering, regions, this.tokens);
+  }
+}

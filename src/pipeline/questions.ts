@@ -1,0 +1,39 @@
+/** Answers a reader's question, or admits that it cannot. */
+import { sumBy } from "es-toolkit";
+import type { Floats } from "../networks/tensor.ts";
+import type { Language } from "./language.ts";
+import type { Lexicon } from "./lexicon.ts";
+import { askStock } from "./stock.ts";
+import { sentence } from "./wording.ts";
+
+const UNSURE = "Unsure.";
+const YES_OR_NO = /^\s*(is|are|was|were|does|do|did|has|have|can|could|any)\b/i;
+/** The model leans towards yes, and a false yes invents something. */
+const BARS = { yes: 0.8, no: 0.4, open: 0.45, absent: 0.03 };
+
+export async function answer(
+  language: Language,
+  lexicon: Lexicon,
+  { image, presence }: { image: Floats; presence: Map<string, number> },
+  question: string,
+): Promise<string> {
+  const absent = (text: string): boolean =>
+    lexicon
+      .mentions(text)
+      .some(({ label }) => lexicon.data.exhaustive.includes(label) && presence.get(label)! < BARS.absent);
+
+  if (YES_OR_NO.test(question) && !/\bor\b|\b(tell|read|describe)\b/i.test(question)) {
+    const { openings } = await askStock(language, image, { question: `${question}\nAnswer yes or no.`, maxTokens: 1 });
+    const mass = (word: string): number =>
+      sumBy(openings, ({ id, probability }) =>
+        language.tokens.text([id]).trim().toLowerCase() === word ? probability : 0,
+      );
+    const yes = mass("yes") / (mass("yes") + mass("no"));
+    return yes < BARS.no ? "No." : yes > BARS.yes && !absent(question) ? "Yes." : UNSURE;
+  }
+  // "What colour is the dog?" gets a colour from the model whether or not there is a dog.
+  if (absent(question)) return UNSURE;
+  const query = { question: `${question}\nGive a very brief answer.`, maxTokens: 40, stop: /\.\s|\n/ };
+  const { text, certainty, complete } = await askStock(language, image, query);
+  return (complete && certainty >= BARS.open && sentence(text)) || UNSURE;
+}

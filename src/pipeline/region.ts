@@ -1,0 +1,24 @@
+import type { Box } from "./geometry.ts";
+
+/** In the order in which the ordering rules look for a place to start. */
+export const CATEGORIES = ["people", "animals", "instruments", "vehicles", "other", "clothing", "bodyparts"] as const;
+export type Category = (typeof CATEGORIES)[number];
+
+export interface Region {
+  box: Box;
+  category: Category;
+  label: string;
+  /** How sure the detector is that the picture holds such a thing. */
+  confidence: number;
+  /** The image tokens under the box, at unit length. */
+  features: Float32Array;
+  /** How many detections were merged into it. */
+  count: number;
+  /** Whether the label is the user's own word. */
+  taught?: boolean;
+}
+
+/** A region as readers and the command line get it. */
+export interface MentionedRegion extends Pick<Region, "box" | "category" | "label"> {
+  words: string;
+}

@@ -1,0 +1,64 @@
+/** Captions as the decoder learns them: cut into pieces, each led by a pointer. */
+import { decoder } from "../networks/decoder.ts";
+import type { Graph, Value } from "../networks/graph.ts";
+import { crossEntropy } from "../networks/losses.ts";
+import type { Feeds } from "../networks/runtime.ts";
+import { floats, ints, type Floats } from "../networks/tensor.ts";
+import { LONE_PHRASE, type Pointer, type PointerRows } from "./pointer.ts";
+import { layOut, pathOf, type Row } from "./rows.ts";
+
+export interface Script {
+  pieces: { pointer: Pointer; text: string }[];
+  lonePhrase?: boolean;
+  weight?: number;
+}
+
+/** Cuts a text at the given offsets. The last piece runs to the end, without the full stop. */
+export function cut(text: string, ends: number[]): string[] {
+  const starts = [0, ...ends.slice(0, -1)];
+  return starts.map((start, index) => {
+    const piece =
+      index === starts.length - 1 ? text.slice(start).replace(/[\s.]+$/, "") : text.slice(start, ends[index]);
+    return (index ? piece : ` ${piece}`).replace(/\s+/g, " ").replace(/ (?=[,;:]|'s\b)/g, "");
+  });
+}
+
+export function scriptLoss(graph: Graph): Value {
+  return crossEntropy(graph, decoder(graph).logits, graph.indexInput("targets"), graph.input("weights"));
+}
+
+/** Feeds for `scriptLoss`: all the scripts of one picture, side by side after its prefix. */
+export function scriptFeeds(writer: PointerRows, prefix: Floats, scripts: Script[], userGate = 0): Feeds {
+  const prompt = writer.prompt();
+  const [wanted, targets, weights]: number[][] = [[], [], []];
+  let offset = prompt.length;
+  const branches = scripts.map(({ pieces, lonePhrase, weight = 1 }) => {
+    const rows: Row[] = [];
+    const expect = (id: number): void => {
+      wanted.push(offset + rows.length - 1);
+      targets.push(id);
+      weights.push(weight);
+    };
+    pieces.forEach(({ pointer, text }, index) => {
+      const remaining = lonePhrase ? LONE_PHRASE : pieces.length - index;
+      rows.push(...writer.pointAt(pointer, remaining));
+      for (const id of writer.tokens.of(text)) {
+        expect(id);
+        rows.push(writer.word(id, remaining, pointer));
+      }
+      expect(remaining > 1 ? writer.next : writer.end);
+    });
+    offset += rows.length;
+    return { after: pathOf(prefix.dims[0] + prompt.length), rows };
+  });
+  return {
+    ...layOut([{ after: pathOf(prefix.dims[0]), rows: prompt }, ...branches], prefix.dims[0], userGate).feeds,
+    cache: prefix,
+    wanted: ints(wanted),
+    targets: ints(targets, [targets.length, 1]),
+    weights: floats(
+      weights.map((weight) => weight / weights.length),
+      [weights.length, 1],
+    ),
+  };
+}

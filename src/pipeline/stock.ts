@@ -1,0 +1,54 @@
+/** Asks the stock model, with no adapter, about a close look at a picture. */
+import type { Floats } from "../networks/tensor.ts";
+import { choices, type Choice, type Language } from "./language.ts";
+
+export interface Answer {
+  text: string;
+  /** The geometric mean of the tokens' probabilities. */
+  certainty: number;
+  /** What the first token could have been. */
+  openings: Choice[];
+  /** False when the answer ran into the token limit or a loop. */
+  complete: boolean;
+}
+
+export interface Query {
+  question: string;
+  /** Words put in the model's mouth. They are not part of the answer. */
+  opening?: string;
+  maxTokens: number;
+  /** The answer ends where this matches. */
+  stop?: RegExp;
+}
+
+/** A stretch of text said four times running. */
+const LOOP = /(.{3,60}?)\1{3}$/s;
+
+export async function askStock(language: Language, image: Floats, query: Query): Promise<Answer> {
+  const { tokens } = language;
+  const [endOfAnswer] = tokens.ofPrompt("<end_of_utterance>");
+  const context = await language.about(image);
+  let after = context.start;
+  let feed = [
+    ...tokens.ofPrompt("<fake_token_around_image>"),
+    ...tokens.of(query.question),
+    ...tokens.ofPrompt(`<end_of_utterance>\nAssistant:${query.opening ?? ""}`),
+  ];
+  const said: number[] = [];
+  let [logProbability, openings] = [0, [] as Choice[]];
+  for (;;) {
+    const [{ path, logits }] = await context.extend([{ after, rows: language.plainRows(feed) }]);
+    const options = choices(logits);
+    if (!said.length) openings = options;
+    const [{ id, probability }] = options;
+    logProbability += Math.log(probability);
+    const text = tokens.text(id === endOfAnswer ? said : [...said, id]);
+    const stop = query.stop?.exec(text);
+    const complete = id === endOfAnswer || Boolean(stop);
+    if (complete || LOOP.test(text) || said.push(id) >= query.maxTokens) {
+      const certainty = Math.exp(logProbability / (said.length + 1));
+      return { text: text.slice(0, stop?.index).replace(LOOP, "$1").trim(), certainty, openings, complete };
+    }
+    [after, feed] = [path, [id]];
+  }
+}
