@@ -1,0 +1,87 @@
+/** Typed calls over runtime messages. Failures cross as their codes. */
+import browser, { type Runtime } from "webextension-polyfill";
+import { codeOf, failure, type FailureCode } from "../shared/failure.ts";
+import type { PageAddress, Protocol } from "../shared/protocol.ts";
+
+type Target = keyof Protocol;
+type Payload<Call> = Call extends (...payload: infer Arguments) => unknown ? Arguments : never;
+type Result<Call> = Call extends (...payload: never) => infer Value ? Value : never;
+export type Sender = Runtime.MessageSender & { origin?: string };
+
+export type Handlers<T extends Target> = {
+  [Name in keyof Protocol[T]]: (
+    payload: Payload<Protocol[T][Name]>[0],
+    sender: Sender,
+  ) => Result<Protocol[T][Name]> | Promise<Result<Protocol[T][Name]>>;
+};
+
+interface Envelope {
+  target: Target;
+  name: string;
+  payload: unknown;
+}
+type Reply = { value: unknown } | { failed: FailureCode };
+
+const OWN_PAGES_ONLY: Target[] = ["desk", "library", "panel"];
+/** A context never hears its own messages, and in Firefox the background and the host are one context. */
+const served = new Map<Target, (envelope: Envelope, sender: Sender) => Promise<Reply>>();
+
+export function serve<T extends Target>(target: T, handlers: Handlers<T>): void {
+  const answer = async ({ name, payload }: Envelope, sender: Sender): Promise<Reply> => {
+    try {
+      return { value: await handlers[name as keyof Protocol[T]](payload as never, sender) };
+    } catch (error) {
+      if (codeOf(error) === "failUnknown") console.error(error);
+      return { failed: codeOf(error) };
+    }
+  };
+  served.set(target, answer);
+  browser.runtime.onMessage.addListener(((envelope: Envelope, sender: Sender) => {
+    const allowed = !OWN_PAGES_ONLY.includes(target) || sender.url?.startsWith(browser.runtime.getURL(""));
+    return envelope.target === target && allowed ? answer(envelope, sender) : undefined;
+  }) as Runtime.OnMessageListenerAsync);
+}
+
+/** No reply at all means that the other side is not there, or died. */
+async function unwrap<Value>(sent: Promise<unknown>): Promise<Value> {
+  const reply = (await sent.catch(() => undefined)) as Reply | undefined;
+  if (!reply || "failed" in reply) throw failure(reply?.failed ?? "failCrashed");
+  return reply.value as Value;
+}
+
+export function call<T extends Exclude<Target, "page">, Name extends keyof Protocol[T] & string>(
+  target: T,
+  name: Name,
+  ...[payload]: Payload<Protocol[T][Name]>
+): Promise<Result<Protocol[T][Name]>> {
+  const envelope = { target, name, payload };
+  return unwrap(served.get(target)?.(envelope, {}) ?? browser.runtime.sendMessage(envelope));
+}
+
+const ATTEMPTS = 4;
+
+/** Calls the host, starting it if it is not running and asking again if it dies meanwhile. */
+export const callHost: typeof call = async (target, name, ...payload) => {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await call(target, name, ...payload);
+    } catch (error) {
+      if (codeOf(error) !== "failCrashed" || attempt === ATTEMPTS) throw error;
+      await call("background", "wakeHost").catch(() => undefined);
+    }
+  }
+};
+
+/** Goes through the background, since Firefox gives the panel no way to reach a tab. */
+export function callPage<Name extends keyof Protocol["page"]>(
+  address: PageAddress,
+  name: Name,
+  ...[payload]: Payload<Protocol["page"][Name]>
+): Promise<Result<Protocol["page"][Name]>> {
+  return call("desk", "relay", { address, name, payload }) as Promise<Result<Protocol["page"][Name]>>;
+}
+
+/** Without a frame, every frame of the tab gets the call. */
+export function deliver(tabId: number, frameId: number | undefined, name: string, payload: unknown): Promise<unknown> {
+  return unwrap(browser.tabs.sendMessage(tabId, { target: "page", name, payload }, { frameId }));
+}

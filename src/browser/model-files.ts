@@ -1,0 +1,36 @@
+import type { Shelf } from "../models/hub.ts";
+import { roleOf, shelfName, type ModelFiles, type PackName } from "../models/packs.ts";
+import { failure } from "../shared/failure.ts";
+
+const fileNamed = async (name: string, create = false): Promise<FileSystemFileHandle> =>
+  (await navigator.storage.getDirectory()).getFileHandle(name, { create });
+
+/** Where a store package keeps the packs that its first-run page builds. */
+export const privateShelf: Shelf = {
+  // A write that was cut short leaves an empty file.
+  has: (name) =>
+    fileNamed(name).then(
+      async (handle) => (await handle.getFile()).size > 0,
+      () => false,
+    ),
+  get: async (name) => new Uint8Array(await (await (await fileNamed(name)).getFile()).arrayBuffer()),
+  delete: async (name) => (await navigator.storage.getDirectory()).removeEntry(name),
+  async put(name, bytes) {
+    const stream = await (await fileNamed(name, true)).createWritable();
+    await stream.write(bytes);
+    await stream.close();
+  },
+};
+
+/** Set by the build: false in store packages. */
+declare const PACKS_BUNDLED: boolean;
+export const packsBundled = PACKS_BUNDLED;
+
+export const modelFiles: ModelFiles = async (name) => {
+  try {
+    if (roleOf(name) && !packsBundled) return await privateShelf.get(shelfName(name as PackName));
+    return new Uint8Array(await (await fetch(`/models/${name}`)).arrayBuffer());
+  } catch (error) {
+    throw failure("failModelMissing", error);
+  }
+};

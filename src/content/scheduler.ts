@@ -1,0 +1,79 @@
+/** Chooses which picture goes to the model next. Few are out at a time, so the choice is always a fresh one. */
+import { minBy } from "es-toolkit";
+import { Priority } from "../shared/protocol.ts";
+import type { Tracked } from "./tracked.ts";
+
+/** One picture in the model, and the next being fetched. */
+const SLOTS = 2;
+/** A job this slow is probably stuck on the network, and gives up its slot. */
+const SLOW_MS = 4000;
+const MAX_JOBS = 6;
+/** How many pictures beyond the nearby ones are described before the reader moves again. */
+const READ_AHEAD = 8;
+const MAX_COMPARED = 150;
+
+export class Scheduler {
+  readonly waiting = new Set<Tracked>();
+  readonly nearby = new Set<Tracked>();
+  private readonly running = new Map<Tracked, number>();
+  private readAhead = READ_AHEAD;
+  private queued = false;
+
+  constructor(private readonly describe: (picture: Tracked, priority: Priority) => Promise<unknown>) {}
+
+  readerMoved(): void {
+    this.readAhead = READ_AHEAD;
+    this.wake();
+  }
+
+  /** Jumps the queue. */
+  hurry(picture: Tracked): void {
+    if (this.waiting.has(picture) && !this.running.has(picture) && this.running.size < MAX_JOBS)
+      this.start(picture, Priority.Asked);
+  }
+
+  wake(): void {
+    if (this.queued) return;
+    this.queued = true;
+    setTimeout(() => {
+      this.queued = false;
+      while (this.hasRoom() && this.startNext());
+    });
+  }
+
+  private hasRoom(): boolean {
+    const brisk = [...this.running.values()].filter((since) => performance.now() - since < SLOW_MS);
+    return !document.hidden && brisk.length < SLOTS && this.running.size < MAX_JOBS;
+  }
+
+  private startNext(): boolean {
+    const free = (picture: Tracked): boolean => this.waiting.has(picture) && !this.running.has(picture);
+    const candidates = [...this.nearby].filter(free).slice(0, MAX_COMPARED);
+    const far = !candidates.length;
+    if (far && this.readAhead) {
+      for (const picture of this.waiting) if (free(picture) && candidates.push(picture) === MAX_COMPARED) break;
+    }
+    const next = minBy(candidates, distanceOf);
+    if (!next) return false;
+    if (far) this.readAhead--;
+    this.start(next, far || distanceOf(next) >= 1 ? Priority.Ahead : Priority.OnScreen);
+    return true;
+  }
+
+  private start(picture: Tracked, priority: Priority): void {
+    this.running.set(picture, performance.now());
+    const slow = setTimeout(() => this.wake(), SLOW_MS + 10);
+    void this.describe(picture, priority).finally(() => {
+      clearTimeout(slow);
+      this.running.delete(picture);
+      this.wake();
+    });
+  }
+}
+
+/** Under 1 on screen, top first. Readers move down, so what is above counts as further off. */
+function distanceOf({ element }: Tracked): number {
+  const { top, bottom, left, right } = element.getBoundingClientRect();
+  const off = Math.max(top - innerHeight, -3 * bottom, left - innerWidth, -3 * right);
+  return off >= 0 ? 1 + off : Math.max(0, top) / (innerHeight + 1);
+}

@@ -1,0 +1,82 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { callHost } from "../browser/messages.ts";
+import { t } from "../browser/strings.ts";
+import { readersLanguage, translatorApi } from "../browser/translator.ts";
+import { CUES } from "../shared/settings.ts";
+import { database } from "../storage/database.ts";
+import { CorrectionList } from "./correction-list.tsx";
+import { Check, Choice, detailLevels } from "./fields.tsx";
+import { useLoaded } from "./hooks.ts";
+import { mount } from "./mount.tsx";
+import { useSettings, type SettingsControl } from "./use-settings.ts";
+
+const CUE_NAMES = { none: "cueNone", sound: "cueSound", speech: "cueSpeech" } as const;
+
+function Translation({ settings, change }: SettingsControl): JSX.Element | null {
+  const [api, targetLanguage] = [translatorApi(), readersLanguage()];
+  const languages = { sourceLanguage: "en", targetLanguage: targetLanguage! };
+  const availability = useLoaded(async () => targetLanguage && api?.availability(languages), []);
+  const [failed, setFailed] = useState(false);
+  if (!settings.translate && (!availability || availability === "unavailable")) return null;
+  const toggle = (translate: boolean): void => {
+    change({ translate });
+    setFailed(false);
+    // The browser fetches a language only in answer to a click like this one.
+    if (translate) api!.create(languages).catch(() => setFailed(true));
+  };
+  return (
+    <>
+      <Check label={t("translate")} value={settings.translate} onChange={toggle} />
+      <p role="status" class="problem">
+        {failed && t("translateFailed")}
+      </p>
+    </>
+  );
+}
+
+function Options(): JSX.Element | null {
+  const control = useSettings();
+  if (!control) return null;
+  const { settings, change } = control;
+  return (
+    <main class="page stack">
+      <h1>{t("optionsTitle")}</h1>
+      <section class="card stack" aria-labelledby="descriptions">
+        <h2 id="descriptions">{t("descriptions")}</h2>
+        <Choice
+          label={t("defaultDetail")}
+          value={settings.detail}
+          options={detailLevels()}
+          onChange={(detail) => change({ detail })}
+        />
+        <Choice
+          label={t("cue")}
+          value={settings.cue}
+          options={CUES.map((cue) => [cue, t(CUE_NAMES[cue])])}
+          onChange={(cue) => change({ cue })}
+        />
+        <Check
+          label={t("guessGender")}
+          value={settings.guessGender}
+          onChange={(guessGender) => change({ guessGender })}
+        />
+        <Check
+          label={t("useShortMarker")}
+          value={settings.shortMarker}
+          onChange={(shortMarker) => change({ shortMarker })}
+        />
+        <Translation {...control} />
+      </section>
+      <CorrectionList />
+    </main>
+  );
+}
+
+mount("optionsTitle", <Options />);
+
+// Learning that a closed browser cut short goes on.
+const unlearned =
+  (await database.corrections.count()) -
+  (await database.lessons.filter(({ outcome }) => outcome !== "pending").count());
+if (unlearned) void callHost("library", "correctionsChanged");

@@ -1,0 +1,151 @@
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import sharp from "sharp";
+import { afterAll, expect, test } from "vitest";
+import * as ui from "./support.ts";
+
+const { nameMatching, openPopup, photo, press, textOf, until } = ui;
+const folder = mkdtempSync(path.join(tmpdir(), "altogether-"));
+afterAll(() => rmSync(folder, { recursive: true }));
+const world = ui.useBrowser("chrome", { profile: path.join(folder, "profile") });
+
+const CORRECTED = "Miso staring at breakfast.";
+const anotherShot = await sharp(photo("cat"))
+  .flop()
+  .extract({ left: 50, top: 10, width: 340, height: 270 })
+  .modulate({ brightness: 1.1 })
+  .toBuffer();
+world.routes.set("/another", (_, response) => response.end(anotherShot));
+
+async function importInto(options, name, content) {
+  writeFileSync(path.join(folder, name), content);
+  await (await options.$("input[type=file]")).uploadFile(path.join(folder, name));
+}
+const notice = (options, pattern) => until(async () => pattern.test(await textOf(options, "section > [role=status]")));
+
+test("a correction, drafted by keyboard across two openings of the popup, applies at once at any size", async () => {
+  const page = await world.open(`<img src="/photo/cat">`);
+  const untaught = await nameMatching(page, "img");
+  let popup = await openPopup(page);
+  await ui.choose(popup, "Default detail", "2");
+  await press(popup, "Open image 1");
+  await press(popup, "Correct");
+  await popup.waitForSelector("textarea:focus");
+  await popup.$eval("textarea", (field) => field.select());
+  await popup.keyboard.type(CORRECTED);
+  await popup.keyboard.press("Tab");
+  await popup.keyboard.press("ArrowDown");
+  await popup.waitForSelector(".marked");
+  await popup.keyboard.press("Tab");
+  await popup.keyboard.press("ArrowUp");
+  await popup.type("input:not([type])", "Miso");
+  await ui.expectAccessible(popup);
+  await popup.close();
+
+  popup = await openPopup(page);
+  expect(await (await popup.waitForSelector("textarea")).evaluate((field) => field.value)).toBe(CORRECTED);
+  await press(popup, "Save");
+  await nameMatching(page, "img", new RegExp(CORRECTED));
+  await popup.close();
+  expect(untaught).toContain("cat");
+  expect(await page.content()).not.toContain("Miso");
+  await nameMatching(
+    await world.open(`<img src="/photo/cat?v=7">`, { host: "elsewhere.test" }),
+    "img",
+    new RegExp(CORRECTED),
+  );
+});
+
+test("after a restart in mid-update, settings remain and the word reaches another photo only", async () => {
+  await world.browser.close();
+  await world.start();
+  const options = await world.ownPage("options.html");
+  await until(async () => (await textOf(options, ".correction")).includes("Learned the word “Miso”."));
+  expect(await options.$eval("select", (select) => select.value)).toBe("2");
+  await options.click("summary");
+  await options.waitForSelector(".variants li");
+  await ui.expectAccessible(options);
+
+  const page = await world.open(`<img id="miso" src="/another"><img id="coffee" src="/photo/coffee">`);
+  expect(await nameMatching(page, "#miso", /Miso/)).not.toContain(CORRECTED);
+  expect(await nameMatching(page, "#coffee")).not.toContain("Miso");
+  expect(await page.$eval("#miso", (image) => image.alt)).toMatch(/^Appears to be: .*cat/);
+  expect(await page.content()).not.toContain("Miso");
+});
+
+test("deleting takes the word away at once, and an export brings it back once", async () => {
+  const page = await world.open(`<img src="/another">`);
+  await nameMatching(page, "img", /Miso/);
+  const options = await world.ownPage("options.html");
+  await (
+    await world.browser.target().createCDPSession()
+  ).send("Browser.setDownloadBehavior", { behavior: "allow", downloadPath: folder });
+  await press(options, "Export");
+  const exported = await until(async () => readFileSync(path.join(folder, "altogether-corrections.json"), "utf8"));
+  await press(options, "Delete");
+  await notice(options, /Deleted/);
+  await page.bringToFront();
+  await nameMatching(page, "img", /^(?!.*Miso).*cat/);
+
+  await options.bringToFront();
+  await importInto(options, "cut.json", exported.slice(0, 2000));
+  await notice(options, /cut off/);
+  await importInto(options, "spoilt.json", exported.replace(/base64,.{200}/, "base64,"));
+  await notice(options, /damaged/);
+  expect(await options.$$(".correction")).toHaveLength(0);
+  await importInto(options, "windows.json", `\ufeff${exported.replaceAll("\n", "\r\n")}`);
+  await notice(options, /Imported: 1\. Already here: 0/);
+  await importInto(options, "again.json", exported);
+  await notice(options, /Imported: 0\. Already here: 1/);
+  await page.bringToFront();
+  await nameMatching(page, "img", /Miso/);
+});
+
+test("an export in format version 1 opens", async () => {
+  const options = await world.ownPage("options.html");
+  await importInto(options, "v1.json", readFileSync(new URL("../fixtures/export-v1.json", import.meta.url)));
+  await until(async () => (await textOf(options, "h3")).includes("A ristretto on the bar."));
+});
+
+test("a private window is described, offers no corrections, and stores nothing", async () => {
+  const manager = await world.browser.newPage();
+  await manager.goto("chrome://extensions");
+  await manager.evaluate(
+    (extensionId) => chrome.developerPrivate.updateExtensionConfiguration({ extensionId, incognitoAccess: true }),
+    world.id,
+  );
+  const options = await until(async () => {
+    const page = await world.ownPage("options.html");
+    return (await page.waitForSelector(".correction", { timeout: 3000 })) && page;
+  });
+  const stored = () =>
+    options.evaluate(async () =>
+      JSON.stringify([await chrome.storage.local.get(), document.querySelectorAll(".correction").length]),
+    );
+  const before = await stored();
+
+  world.routes.set("/private", (_, response) =>
+    response.setHeader("content-type", "text/html").end(`<img src="/photo/astronaut">`),
+  );
+  const url = world.url("secret-site.test", "/private");
+  const tabId = await options.evaluate(
+    async (url) => (await chrome.windows.create({ url, incognito: true })).tabs[0].id,
+    url,
+  );
+  const page = await (await ui.targetAt(world.browser, "/private")).asPage();
+  await nameMatching(page, "img", /person/);
+  const send = (target, name, payload) =>
+    options.evaluate((message) => chrome.runtime.sendMessage(message), { target, name, payload });
+  await send("desk", "changeSite", { tabId, site: { detail: 1 } });
+  const [{ key }] = (await send("desk", "pictures", { tabId })).value;
+  const correction = { key, feedback: { caption: "A secret." }, original: { caption: "", imageText: "" } };
+  expect(await send("library", "correct", correction)).toEqual({ failed: "failPrivate" });
+  expect(await stored()).toBe(before);
+  const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter(
+    (entry) => entry.isFile() && /Extension|IndexedDB/.test(entry.parentPath),
+  );
+  expect(files.filter((file) => readFileSync(path.join(file.parentPath, file.name)).includes("secret-site"))).toEqual(
+    [],
+  );
+});

@@ -1,0 +1,136 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import path from "node:path";
+import sharp from "sharp";
+import { afterAll, afterEach, beforeAll, expect } from "vitest";
+import { ROOT } from "../../src/build/extension.ts";
+import { until } from "../../src/harness/drive.ts";
+import { launch } from "../../src/harness/launch.ts";
+import { serve } from "../../src/harness/serve.ts";
+
+export * from "../../src/harness/drive.ts";
+
+export const DESCRIBED = /Appears to be: \S/;
+export const WAITING = "This image is being described.";
+export const photo = (name) => readFileSync(path.join(ROOT, "demo/photos", `${name}.jpg`));
+
+/** The same photo with other bytes, which no cache has seen. */
+export const variant = (name, seed) =>
+  sharp(photo(name))
+    .resize(300 + (seed % 200))
+    .jpeg({ quality: 70 + Math.floor(seed / 200) })
+    .toBuffer();
+
+/**
+ * A browser with the extension, and two servers that answer for every *.test host: `port` counts as the public
+ * internet and `privatePort` as the reader's own machine.
+ */
+export function useBrowser(name = "chrome", { extension = path.join(ROOT, "dist", name), profile = undefined } = {}) {
+  const pages = new Map();
+  const world = {
+    requests: [],
+    routes: new Map(),
+    opened: [],
+    url: (host, pathname = "") => `http://${host}:${world.port}${pathname}`,
+
+    async start() {
+      const args = [
+        "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1",
+        `--ip-address-space-overrides=127.0.0.1:${world.port}=public`,
+      ];
+      const firefoxPreferences = { "network.dns.forceResolve": "127.0.0.1" };
+      Object.assign(
+        world,
+        await launch(name, extension, { profile, args: name === "chrome" ? args : [], firefoxPreferences }),
+      );
+    },
+
+    async open(body, { host = "feed.test", lang = "en", waitUntil = "load", context = world.browser } = {}) {
+      const pathname = `/page/${pages.size}`;
+      pages.set(pathname, `<!doctype html><html lang="${lang}"><meta charset="utf-8"><title>Feed</title><body>${body}`);
+      const page = await context.newPage();
+      world.opened.push(page);
+      await page.goto(world.url(host, pathname), { waitUntil });
+      await page.bringToFront();
+      return page;
+    },
+
+    async ownPage(file) {
+      const page = await world.browser.newPage();
+      world.opened.push(page);
+      await page.goto(`chrome-extension://${world.id}/${file}`);
+      return page;
+    },
+  };
+
+  const listener = async (request, response) => {
+    const { pathname, searchParams } = new URL(request.url, "http://any.test");
+    world.requests.push({
+      url: `${request.headers.host}${request.url}`,
+      headers: request.headers,
+      port: request.socket.localPort,
+    });
+    const [, kind, item] = pathname.split("/");
+    if (world.routes.has(pathname)) return world.routes.get(pathname)(request, response);
+    if (pages.has(pathname)) return response.setHeader("content-type", "text/html").end(pages.get(pathname));
+    if (kind !== "photo") return response.writeHead(404).end();
+    if (searchParams.has("cors")) response.setHeader("access-control-allow-origin", "*");
+    response.writeHead(200, { "content-type": "image/jpeg", "cache-control": "max-age=600" });
+    response.end(searchParams.has("v") ? await variant(item, Number(searchParams.get("v"))) : photo(item));
+  };
+
+  let servers;
+  beforeAll(async () => {
+    servers = [await serve(listener), await serve(listener)];
+    [world.port, world.privatePort] = servers.map(({ port }) => port);
+    await world.start();
+  });
+  afterEach(() => Promise.all(world.opened.splice(0).map((page) => page.close().catch(() => undefined))));
+  afterAll(async () => {
+    await world.browser.close();
+    servers.forEach((server) => server.close());
+  });
+  return world;
+}
+
+const sessions = new WeakMap();
+
+/** The computed name and description in Chromium's accessibility tree. `>>>` enters a shadow root. */
+export async function heard(page, selector) {
+  if (!sessions.has(page)) sessions.set(page, await page.createCDPSession());
+  const session = sessions.get(page);
+  const expression = `document${selector
+    .split(" >>> ")
+    .map((part) => `.querySelector(${JSON.stringify(part)})`)
+    .join(".shadowRoot")}`;
+  const { result } = await session.send("Runtime.evaluate", { expression });
+  const { nodes } = await session.send("Accessibility.getPartialAXTree", {
+    objectId: result.objectId,
+    fetchRelatives: false,
+  });
+  return { name: nodes[0].name?.value ?? "", description: nodes[0].description?.value ?? "" };
+}
+
+export async function nameMatching(page, selector, pattern = DESCRIBED, timeout = undefined) {
+  let name;
+  await until(async () => pattern.test(({ name } = await heard(page, selector)).name), timeout).catch(() => undefined);
+  expect(name).toMatch(pattern);
+  return name;
+}
+
+const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
+
+export async function expectAccessible(frame, page = frame) {
+  await frame.evaluate(AXE);
+  for (const value of ["dark", "light"]) {
+    await page.emulateMediaFeatures([{ name: "prefers-color-scheme", value }]);
+    const violations = await frame.evaluate(async () =>
+      (await axe.run()).violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
+    );
+    expect(violations).toEqual([]);
+  }
+}
+
+export async function choose(frame, label, value) {
+  await (await frame.waitForSelector(`::-p-aria([name="${label}"][role="combobox"])`)).select(value);
+}

@@ -1,0 +1,79 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import words from "../../models/lexicon.json";
+import { classify } from "../../src/content/names.ts";
+import { Lexicon, nounPhrase } from "../../src/pipeline/lexicon.ts";
+import { sentence, withoutGender } from "../../src/pipeline/wording.ts";
+import { shortened } from "../../src/shared/shorten.ts";
+import "./arbitraries.ts";
+
+const lexicon = new Lexicon(words);
+
+test.each(
+  Object.entries({
+    placeholder: [
+      "Image",
+      "图片",
+      "Изображение",
+      "이미지",
+      "صورة",
+      "Image 2 of 4",
+      "Keine Fotobeschreibung verfügbar.",
+      "No hay ninguna descripción de la foto disponible.",
+      "埋め込み動画",
+      "PXL_20260101_1200",
+      "image.png",
+      "https://a.example/b",
+    ],
+    action: ["Open picture", "Voir l'image", "Resmi görüntüle", "Expand here", "Abrir imagen"],
+    weak: [
+      "May be a doodle of text",
+      "Photo by Kim on May 1, 2026.",
+      "Peut être une image de chat",
+      "my dog at home.jpg",
+    ],
+    authored: [
+      "Bob",
+      "猫",
+      "No",
+      "1984",
+      "Image of my first loaf",
+      "Open sea",
+      "🎉",
+      "A view",
+      "写真の猫",
+      "Photo of Al",
+    ],
+  }).flatMap(([kind, names]) => names.map((name) => [name, kind])),
+)("%s is %s", (name, kind) => expect(classify(name)).toBe(kind));
+
+test.each([
+  ["A man and a woman with her dog.", "Two people with their dog."],
+  ["Two girls and a female tennis player.", "Two children and a tennis player."],
+  ["Woman holding his mother's manual.", "Person holding their parent's manual."],
+])("%s loses its genders", (text, neutral) => expect(withoutGender(text)).toBe(neutral));
+
+test("a sentence does not end in mid-air", () => {
+  expect(sentence(" a orange cat sitting on the")).toBe("An orange cat sitting.");
+});
+
+test.each([
+  ["A couple of giraffes near a train station", ["giraffe", "station"]],
+  ["A man skis past a hot dog", ["person", "hot dog"]],
+  ["An orange cat on a sofa", ["cat", "couch"]],
+])("%s names %j", (text, labels) => expect(lexicon.mentions(text).map(({ label }) => label)).toEqual(labels));
+
+test("a noun phrase keeps its adjectives", () => {
+  const text = "A man wearing a black and white jacket";
+  expect(nounPhrase(text, lexicon.find(text, "jacket"))).toBe("a black and white jacket");
+});
+
+test("long text is cut at a sentence, and a higher level never says less", () => {
+  expect(shortened(`It is short. ${"And long ".repeat(20)}`, 1)).toBe("It is short. …");
+  fc.assert(
+    fc.property(fc.lorem({ mode: "sentences", maxCount: 20 }), fc.integer({ min: 1, max: 6 }), (text, level) => {
+      const [less, more] = [level, level + 1].map((detail) => shortened(text, detail).replace(/ …$/, ""));
+      expect(text.startsWith(more) && more.startsWith(less)).toBe(true);
+    }),
+  );
+});
