@@ -4,13 +4,12 @@ import type { Lexicon } from "../pipeline/lexicon.ts";
 import type { Picture } from "../pipeline/picture.ts";
 import { sentence } from "../pipeline/wording.ts";
 import type { Random } from "../shared/random.ts";
+import type { Augmentation } from "../shared/settings.ts";
 import { PICTURE_VARIANTS, type CorrectedPicture, type PictureVariantKind, type Variant } from "./correction.ts";
 import { changePicture, paste, type Changed } from "./picture-variants.ts";
 import type { Rewrite } from "./rewriter.ts";
 import { distinct, rewrittenVariants, synonymVariants } from "./text-variants.ts";
 import type { Vocabulary } from "./vocabulary.ts";
-
-export type Augmentation = "text" | "picture" | "joint";
 
 export interface Ingredients {
   kinds: Augmentation[];

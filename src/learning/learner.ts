@@ -7,8 +7,9 @@ import type { Describer, Sight } from "../pipeline/describer.ts";
 import { crop, toView } from "../pipeline/framing.ts";
 import { WHOLE } from "../pipeline/geometry.ts";
 import { Random } from "../shared/random.ts";
+import { DEFAULT_SETTINGS, type Augmentation } from "../shared/settings.ts";
 import { readAnchors } from "./anchors.ts";
-import { chooseVariants, pictureOfVariant, weighted, type Augmentation } from "./augmentation.ts";
+import { chooseVariants, pictureOfVariant, weighted } from "./augmentation.ts";
 import type { CorrectedPicture, Variant } from "./correction.ts";
 import { moved, scriptOf, type Example } from "./examples.ts";
 import { lookOf, type Norms } from "./likeness.ts";
@@ -30,8 +31,7 @@ export interface Method {
   augment: Augmentation[];
 }
 
-/** Chosen by the comparison in docs/evaluation.md. */
-export const DEFAULT_METHOD: Method = { replay: true, augment: ["picture", "joint"] };
+export const DEFAULT_METHOD: Method = { replay: true, augment: DEFAULT_SETTINGS.augment };
 
 export interface Surroundings {
   method?: Method;

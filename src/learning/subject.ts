@@ -67,8 +67,7 @@ function newWords(
   const words = [...caption.matchAll(WORD)].map(({ 0: word, index: start }) => {
     const lower = word.toLowerCase();
     const opens = /(^|[.!?]\s+)$/.test(caption.slice(0, start));
-    const ordinary =
-      opens && (openers.has(lower) || lexicon.data.exhaustive.includes(lexicon.mentions(word)[0]?.label));
+    const ordinary = opens && (openers.has(lower) || lexicon.isExhaustive(lexicon.mentions(word)[0]?.label));
     const name = !shouting && word.length > 1 && word[0] !== lower[0] && !ordinary;
     const unknown = !common.has(lower) && !lexicon.mentions(word).length && /^\p{L}{3,}$/u.test(word);
     return { start, end: start + word.length, name, fresh: unknown && BEFORE_A_NOUN.test(caption.slice(0, start)) };

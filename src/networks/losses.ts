@@ -24,8 +24,3 @@ export function squaredError(g: Graph, x: Value, targets: Value, weights: Value)
   const error = g.op("Sub", [x, targets]);
   return weightedLoss(g, x, weights, g.op("Mul", [error, error]), g.op("Add", [error, error]));
 }
-
-export function absoluteError(g: Graph, x: Value, targets: Value, weights: Value): Value {
-  const error = g.op("Sub", [x, targets]);
-  return weightedLoss(g, x, weights, g.op("Abs", [error]), g.op("Sign", [error]));
-}

@@ -6,6 +6,9 @@ import type { Runtime } from "../networks/runtime.ts";
 import { Describer, type Description, type Sight, type Style } from "../pipeline/describer.ts";
 import type { Picture } from "../pipeline/picture.ts";
 import { failure } from "../shared/failure.ts";
+import type { Augmentation } from "../shared/settings.ts";
+import { Accelerator } from "./accelerator.ts";
+import { openGpu } from "./gpu.ts";
 import { Tutor } from "./tutor.ts";
 
 /** The cache holds up to twice this many, at up to 5 MB each. */
@@ -28,7 +31,7 @@ export class Engine {
   }
 
   async load(): Promise<void> {
-    this.describer = await Describer.load(this.runtime, modelFiles);
+    this.describer = await Describer.load(this.runtime, modelFiles, (cpu) => new Accelerator(cpu, openGpu));
     this.tutor = new Tutor(this.runtime, this.describer, () => this.quiet());
   }
 
@@ -63,8 +66,8 @@ export class Engine {
   }
 
   /** Learns the oldest correction that is still to be learned. False when there is none. */
-  learnNext(): Promise<boolean> {
-    return this.tutor.learnNext();
+  learnNext(augment: Augmentation[]): Promise<boolean> {
+    return this.tutor.learnNext({ replay: true, augment });
   }
 
   private sight(key: string): Sight {

@@ -92,7 +92,8 @@ export class Host {
       // A change that comes in while the last check runs sets "starting" again.
       while (this.learning === "starting") {
         this.learning = "running";
-        while (await this.supervisor.use((engine) => engine.learnNext())) this.announce(false);
+        const { augment } = (await call("desk", "settings", {})).settings;
+        while (await this.supervisor.use((engine) => engine.learnNext(augment))) this.announce(false);
       }
     } catch (error) {
       this.learningFailure = codeOf(error);

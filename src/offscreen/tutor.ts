@@ -4,7 +4,7 @@ import { pictureFrom } from "../browser/canvas.ts";
 import { modelFiles } from "../browser/model-files.ts";
 import type { CorrectedPicture } from "../learning/correction.ts";
 import { describeAsTaught } from "../learning/known.ts";
-import { Learner } from "../learning/learner.ts";
+import { Learner, type Method } from "../learning/learner.ts";
 import { sha256 } from "../models/hub.ts";
 import { shelfName, TRAINED } from "../models/packs.ts";
 import type { Runtime } from "../networks/runtime.ts";
@@ -51,7 +51,7 @@ export class Tutor {
     return describeAsTaught(this.describer, sight, await this.apply(sight), (await this.recall()).corrections, style);
   }
 
-  async learnNext(): Promise<boolean> {
+  async learnNext(method: Method): Promise<boolean> {
     const { corrections, lessons, training } = await this.recall();
     const done = new Set(lessons.filter(({ outcome }) => outcome !== "pending").map(({ id }) => id));
     const next = corrections.find(({ id }) => !done.has(id));
@@ -61,7 +61,7 @@ export class Tutor {
     }
     await this.pause();
     const correction = await withPicture(next);
-    if (correction) await this.learn(correction, corrections, training);
+    if (correction) await this.learn(correction, corrections, training, method);
     this.reload();
     return true;
   }
@@ -70,12 +70,14 @@ export class Tutor {
     correction: CorrectedPicture & StoredCorrection,
     all: StoredCorrection[],
     before: StoredTraining,
+    method: Method,
   ): Promise<void> {
     const { id, updatedAt } = correction;
     const sight = await this.describer.look(correction.picture);
     const learned = await (
       await this.loadLearner()
     ).learn(correction, sight, before, {
+      method,
       pause: this.pause,
       partner: (wanted) => withPicture(all.findLast((other) => (wanted ? other.id === wanted : other.id !== id))),
     });

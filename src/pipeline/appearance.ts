@@ -1,9 +1,8 @@
 /** What sort of picture this is, whether it is usable, and whether it is worth reading for text. */
 import { maxBy } from "es-toolkit";
 import type { Graph, Value } from "../networks/graph.ts";
-import { patchClassifier } from "../networks/region-head.ts";
+import { regionHead } from "../networks/region-head.ts";
 import { sigmoid, type Floats } from "../networks/tensor.ts";
-import { PATCH_GRID, PATCH_WIDTH } from "./encoder.ts";
 import { resize, type Picture } from "./picture.ts";
 
 export const KINDS = ["photo", "graphic", "screenshot", "chart", "logo", "drawing"] as const;
@@ -24,8 +23,7 @@ const BLANK_RANGE = 6;
 const DARK_HIGHLIGHT = 28;
 
 export function appearanceNetwork(graph: Graph): { traits: Value } {
-  const shape = { name: "appearance", width: PATCH_WIDTH, hidden: 32, patches: PATCH_GRID ** 2, labels: TRAITS.length };
-  return { traits: patchClassifier(graph, shape).presence };
+  return { traits: regionHead(graph, { name: "appearance", hidden: 32, labels: TRAITS.length }).presence };
 }
 
 export function judgeAppearance(traits: Floats, picture: Picture): Appearance {

@@ -45,7 +45,7 @@ export class Judge {
 
   /** 0 for anything that may well be there. */
   doubt(label: string): number {
-    if (!this.lexicon.data.exhaustive.includes(label)) return 0;
+    if (!this.lexicon.isExhaustive(label)) return 0;
     return PENALTIES.absent * Math.max(0, Math.log(PENALTIES.doubt / Math.max(this.presence.get(label)!, 1e-4)));
   }
 }

@@ -34,6 +34,10 @@ export class Lexicon {
     return this.categories.get(label) ?? "other";
   }
 
+  isExhaustive(label?: string): boolean {
+    return this.data.exhaustive.includes(label!);
+  }
+
   isSetting(label: string): boolean {
     return this.data.settings.includes(label);
   }

@@ -18,9 +18,7 @@ export async function answer(
   question: string,
 ): Promise<string> {
   const absent = (text: string): boolean =>
-    lexicon
-      .mentions(text)
-      .some(({ label }) => lexicon.data.exhaustive.includes(label) && presence.get(label)! < BARS.absent);
+    lexicon.mentions(text).some(({ label }) => lexicon.isExhaustive(label) && presence.get(label)! < BARS.absent);
 
   if (YES_OR_NO.test(question) && !/\bor\b|\b(tell|read|describe)\b/i.test(question)) {
     const { openings } = await askStock(language, image, { question: `${question}\nAnswer yes or no.`, maxTokens: 1 });

@@ -1,9 +1,10 @@
+import { xor } from "es-toolkit";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { callHost } from "../browser/messages.ts";
 import { t } from "../browser/strings.ts";
 import { readersLanguage, translatorApi } from "../browser/translator.ts";
-import { CUES } from "../shared/settings.ts";
+import { AUGMENTATIONS, CUES } from "../shared/settings.ts";
 import { database } from "../storage/database.ts";
 import { CorrectionList } from "./correction-list.tsx";
 import { Check, Choice, detailLevels } from "./fields.tsx";
@@ -68,6 +69,16 @@ function Options(): JSX.Element | null {
         />
         <Translation {...control} />
       </section>
+      <fieldset class="stack">
+        <legend>{t("augmentation")}</legend>
+        {AUGMENTATIONS.map((kind) => (
+          <Check
+            label={t(`augment_${kind}`)}
+            value={settings.augment.includes(kind)}
+            onChange={() => change({ augment: xor(settings.augment, [kind]) })}
+          />
+        ))}
+      </fieldset>
       <CorrectionList />
     </main>
   );

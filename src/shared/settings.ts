@@ -1,6 +1,8 @@
 import { DEFAULT_DETAIL } from "./limits.ts";
 
 export const MODES = ["auto", "request", "off"] as const;
+export const AUGMENTATIONS = ["text", "picture", "joint"] as const;
+export type Augmentation = (typeof AUGMENTATIONS)[number];
 export const CUES = ["none", "sound", "speech"] as const;
 
 /** Stored under "settings". Only what the user changed is kept, so any missing field means its default. */
@@ -11,6 +13,8 @@ export interface Settings {
   /** How to tell the reader that the focused picture is ready. */
   cue: (typeof CUES)[number];
   translate: boolean;
+  /** The kinds of variant made for a new correction. */
+  augment: Augmentation[];
 }
 
 /** Stored under "site:HOST", in the same way. */
@@ -28,6 +32,8 @@ export const DEFAULT_SETTINGS: Settings = {
   shortMarker: false,
   cue: "none",
   translate: false,
+  // Chosen by the comparison in docs/evaluation.md.
+  augment: ["picture", "joint"],
 };
 
 export function siteOf(url = ""): string {

@@ -1,14 +1,12 @@
 /** Trains the detector on the distilled tower's patch features. */
-import { sortBy } from "es-toolkit";
 import { Graph } from "../networks/graph.ts";
-import { absoluteError, binaryCrossEntropy } from "../networks/losses.ts";
+import { binaryCrossEntropy } from "../networks/losses.ts";
 import { add } from "../networks/ops.ts";
+import { PATCH_GRID } from "../networks/region-head.ts";
 import { zeros, type Floats, type Weights } from "../networks/tensor.ts";
 import { detector } from "../pipeline/detection.ts";
-import { PATCH_GRID } from "../pipeline/encoder.ts";
-import { area, cells, centre, overlap, type Box } from "../pipeline/geometry.ts";
+import { area, cells, overlap, type Box } from "../pipeline/geometry.ts";
 import type { Lexicon } from "../pipeline/lexicon.ts";
-import { CATEGORIES } from "../pipeline/region.ts";
 import type { Random } from "../shared/random.ts";
 import { annotate, type Annotation } from "./annotations.ts";
 import { Glances, loadLexicon, rebalanced, trainingPhotos } from "./glances.ts";
@@ -17,17 +15,15 @@ import type { Workbench } from "./workbench.ts";
 const GRID = cells(PATCH_GRID);
 /** Boxes under this share of the picture are too small to see at a glance, and count neither way. */
 const SPECK = 0.003;
-const PATCH_WEIGHT = 0.03;
-const SIDE_WEIGHT = 0.6;
-const DROPOUT = 0.25;
+const PATCH_WEIGHT = 0.06;
+const DROPOUT = 0.3;
 
 export async function trainRegions(bench: Workbench): Promise<void> {
   const [glances, lexicon] = [await Glances.open(bench), await loadLexicon()];
   const graph = new Graph({ differentiable: true });
-  const losses = Object.entries(detector(graph, lexicon)).map(([name, value]) => {
-    const loss = name === "sides" ? absoluteError : binaryCrossEntropy;
-    return loss(graph, value, graph.input(`${name}Target`), graph.input(`${name}Weight`));
-  });
+  const losses = Object.entries(detector(graph, lexicon)).map(([name, value]) =>
+    binaryCrossEntropy(graph, value, graph.input(`${name}Target`), graph.input(`${name}Weight`)),
+  );
   const weights = await bench.fit({
     name: "regions",
     graph,
@@ -41,7 +37,7 @@ export async function trainRegions(bench: Workbench): Promise<void> {
         ...patchTargets(annotation, exhaustive, lexicon),
       };
     },
-    epochs: 7,
+    epochs: 6,
     batch: 8,
     rate: 2e-3,
     decay: 0.1,
@@ -68,7 +64,7 @@ function presenceTargets({ objects, captions }: Annotation, exhaustive: boolean,
     const boxes = objects.filter((object) => object.label === label);
     const present = named.has(label) || boxes.some(({ box }) => area(box) > SPECK);
     const worn = people && ["clothing", "bodyparts"].includes(lexicon.categoryOf(label));
-    const boxedByCoco = lexicon.data.exhaustive.includes(label);
+    const boxedByCoco = lexicon.isExhaustive(label);
     const maybeUnlabelled = exhaustive ? worn && !boxedByCoco : boxedByCoco;
     presenceTarget.data[index] = Number(present);
     presenceWeight.data[index] = present ? 1 : boxes.length ? 0 : maybeUnlabelled ? 0.25 : 1;
@@ -79,24 +75,15 @@ function presenceTargets({ objects, captions }: Annotation, exhaustive: boolean,
 function patchTargets({ objects }: Annotation, exhaustive: boolean, lexicon: Lexicon): Weights {
   const { detectable } = lexicon.data;
   const [classesTarget, classesWeight] = [zeros(GRID.length, detectable.length), zeros(1, detectable.length)];
-  const [sidesTarget, sidesWeight] = [0, 0].map(() => zeros(GRID.length, 4 * CATEGORIES.length));
   const boxed = objects.filter(({ label }) => detectable.includes(label) && !lexicon.isSetting(label));
   for (const label of [...boxed.map(({ label }) => label), ...(exhaustive ? lexicon.data.exhaustive : [])]) {
     classesWeight.data[detectable.indexOf(label)] = PATCH_WEIGHT;
   }
-  // Largest first, so that a patch ends up with the smallest box of its category.
-  for (const { label, box } of sortBy(boxed, [({ box }) => -area(box)])) {
-    const patches = patchesUnder(box);
-    const slot = 4 * CATEGORIES.indexOf(lexicon.categoryOf(label));
-    for (const patch of patches) {
-      const [x, y] = centre(GRID[patch]);
-      const at = patch * sidesTarget.dims[1] + slot;
+  for (const { label, box } of boxed) {
+    for (const patch of patchesUnder(box))
       classesTarget.data[patch * detectable.length + detectable.indexOf(label)] = 1;
-      sidesTarget.data.set([x - box[0], y - box[1], box[2] - x, box[3] - y], at);
-      sidesWeight.data.fill(SIDE_WEIGHT / patches.length ** 0.8 / Math.sqrt(area(box) + 0.02), at, at + 4);
-    }
   }
-  return { classesTarget, classesWeight, sidesTarget, sidesWeight };
+  return { classesTarget, classesWeight };
 }
 
 function patchesUnder(box: Box): number[] {

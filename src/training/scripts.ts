@@ -16,6 +16,8 @@ const SHORTENED = 0.2;
 /** Verbs that still make sense when the rest of the sentence is cut off. */
 const COMPLETE_VERB =
   /^ (?:is |are )?(?:sitting|standing|walking|running|sleeping|flying|skiing|surfing|smiling|grazing|swimming|parked|jumping|skateboarding|snowboarding|eating|dancing|resting|posing|cooking)(?= (?:on|in|at|by|near|down|through|with|next|under|along|over|for)\b)/;
+/** Level 1 is meant to be brief, so a lone region keeps no more words than this after it. */
+const MAX_LONE_TAIL = 4;
 const LONE_PHRASES = 2;
 
 export interface ScriptOptions {
@@ -39,7 +41,9 @@ function sentence({ text, mentions }: Caption, options: ScriptOptions): Script {
   const count = random.chance(SHORTENED) ? Math.min(most, random.pick([1, 1, 2, 3, 4, 5])) : most;
   const kept = mentions.slice(0, count);
   const { end } = kept[count - 1];
-  const ending = count < mentions.length ? (COMPLETE_VERB.exec(text.slice(end))?.[0] ?? "") : text.slice(end);
+  const rambles = count === 1 && text.slice(end).split(" ").length > MAX_LONE_TAIL;
+  const ending =
+    count < mentions.length || rambles ? (COMPLETE_VERB.exec(text.slice(end))?.[0] ?? "") : text.slice(end);
   const pieces = cut(
     text.slice(0, end) + ending,
     kept.map((mention) => mention.end),
@@ -68,8 +72,8 @@ function lonePhrases(captions: Caption[], options: ScriptOptions): Script[] {
 
 function pointerTo(mention: GroundedMention, withheld: number, { image, lexicon, random }: ScriptOptions): Pointer {
   const region = trueRegion(mention, image, lexicon);
-  // The detector miscounts, so the group size must not be taken on trust.
-  if (region.box !== WHOLE && random.chance(0.25)) region.count = random.pick([1, 1, 2, region.count + 1]);
+  // The detector sees things that touch as one, and at times one thing as two, so its count is only a hint.
+  if (region.box !== WHOLE) region.count = random.pick([1, 1, 1, 1, 2, Math.min(region.count, 2), region.count]);
   if (!random.chance(withheld)) return { region, label: mention.label };
   return random.chance(0.4) ? { region } : {};
 }

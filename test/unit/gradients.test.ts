@@ -38,7 +38,6 @@ const CASES = {
   },
   crossEntropy: (g, x) => losses.crossEntropy(g, x, column(g, [1, 7, 0, 1]), fixed(g, 4, 1)),
   binaryCrossEntropy: (g, x) => losses.binaryCrossEntropy(g, x, fixed(g, 4, 8), g.scalar(1)),
-  absoluteError: (g, x) => losses.absoluteError(g, x, fixed(g, 4, 8), g.scalar(1)),
 };
 
 async function agreement(network, step) {

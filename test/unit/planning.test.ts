@@ -39,7 +39,7 @@ test("suppression keeps the strongest, and no two of a category that overlap", (
   fc.assert(
     fc.property(regions, (all) => {
       const kept = suppress(all);
-      expect(kept.at(-1).strength).toBe(Math.max(...all.map(({ strength }) => strength)));
+      expect(kept[0].strength).toBe(Math.max(...all.map(({ strength }) => strength)));
       for (const a of kept)
         for (const b of kept) expect(a === b || a.category !== b.category || iou(a.box, b.box) <= 0.3).toBe(true);
     }),
