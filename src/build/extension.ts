@@ -5,7 +5,7 @@ import path from "node:path";
 import { fileURLToPath } from "node:url";
 import sharp from "sharp";
 import { modelPath } from "../cli/model-files.ts";
-import { PACKS, TRAINED } from "../models/packs.ts";
+import { BORROWED, PACKS, TRAINED, type BorrowedName } from "../models/packs.ts";
 import { manifestFor, type BrowserName } from "./manifest.ts";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
@@ -31,7 +31,11 @@ export async function buildExtension(browser: BrowserName, outdir: string, packs
       .resize(size)
       .toFile(path.join(outdir, `icons/${size}.png`));
   for (const name of ORT_FILES) await copy(path.join(ROOT, "node_modules/onnxruntime-web/dist", name), `ort/${name}`);
-  for (const name of [...TRAINED, ...(packsBundled ? Object.values(PACKS).flat() : [])])
+  for (const name of [
+    ...TRAINED,
+    ...(Object.keys(BORROWED) as BorrowedName[]),
+    ...(packsBundled ? Object.values(PACKS).flat() : []),
+  ])
     await copy(await modelPath(name), `models/${name}`);
 }
 

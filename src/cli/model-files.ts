@@ -1,10 +1,20 @@
 import envPaths from "env-paths";
 import { openAsBlob } from "node:fs";
 import { readdir } from "node:fs/promises";
+import { createRequire } from "node:module";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { downloadBytes, folderSource, hubSource, type ModelRole, type Source } from "../models/hub.ts";
-import { install, isInstalled, roleOf, shelfName, type ModelFiles, type PackName } from "../models/packs.ts";
+import {
+  BORROWED,
+  type BorrowedName,
+  install,
+  isInstalled,
+  roleOf,
+  shelfName,
+  type ModelFiles,
+  type PackName,
+} from "../models/packs.ts";
 import { folderShelf } from "./folder.ts";
 import { Progress } from "./progress.ts";
 
@@ -17,6 +27,10 @@ const packs = folderShelf(packFolder);
 
 /** Where a model file is, after downloading and building it if need be. */
 export async function modelPath(name: Parameters<ModelFiles>[0]): Promise<string> {
+  if (name in BORROWED) {
+    const [library, file] = BORROWED[name as BorrowedName];
+    return path.join(path.dirname(createRequire(import.meta.url).resolve(library)), file);
+  }
   const role = roleOf(name);
   if (!role) return path.join(TRAINED_FOLDER, name);
   if (!(await isInstalled(role, packs))) await install(role, await source(role), packs);

@@ -1,8 +1,9 @@
 import { delay } from "es-toolkit";
 import { readFile } from "node:fs/promises";
 import path from "node:path";
-import type { Page } from "puppeteer-core";
+import type { ElementHandle, Page } from "puppeteer-core";
 import { buildExtension, ROOT } from "../build/extension.ts";
+import { until } from "../harness/drive.ts";
 import { launch } from "../harness/launch.ts";
 import { serve } from "../harness/serve.ts";
 import messages from "../../_locales/en/messages.json" with { type: "json" };
@@ -41,13 +42,12 @@ await runCommand("npm start", async () => {
 });
 
 /** What a screen reader would say for each photo, once none is waiting. */
-async function namesOn(page: Page): Promise<string[]> {
-  const [session, deadline] = [await page.createCDPSession(), Date.now() + PATIENCE_MS];
-  while (Date.now() < deadline) {
-    const { nodes } = await session.send("Accessibility.getFullAXTree");
-    const names: string[] = nodes.filter(({ role }) => role?.value === "image").map(({ name }) => name?.value);
-    if (names.length && names.every((name) => name && name !== messages.waiting.message)) return names;
+function namesOn(page: Page): Promise<string[]> {
+  const nameOf = async (root: ElementHandle): Promise<string> =>
+    (await page.accessibility.snapshot({ root, interestingOnly: false }))?.name ?? "";
+  return until(async () => {
     await delay(250);
-  }
-  throw new Error("The demo's photos were not described in time.");
+    const names = await Promise.all((await page.$$("img")).map(nameOf));
+    return names.every((name) => name.includes(" ") && name !== messages.waiting.message) ? names : undefined;
+  }, PATIENCE_MS);
 }

@@ -50,7 +50,7 @@ function start(): void {
       const from = Math.max(0, Math.min(first - 10, all.length - MAX_LISTED));
       return all.slice(from, from + MAX_LISTED).map((picture) => picture.listed(running!.feed.preferences));
     },
-    pick: ({ clicked }) => pick(pictures(), clicked ? click : undefined),
+    pick: ({ clicked }) => started.then(() => pick(pictures(), clicked ? click : undefined)),
     async open({ id, screenshot }) {
       const feed = running?.feed;
       const picture = [...(feed?.pictures.values() ?? [])].find((candidate) => candidate.id === id && candidate.shown);
@@ -83,7 +83,7 @@ function start(): void {
   // After an update, the old script lives on without its extension. It hands the page back when the new one starts.
   document.dispatchEvent(new Event(SUCCESSOR_EVENT));
   document.addEventListener(SUCCESSOR_EVENT, () => void (browser.runtime?.id || stop()));
-  void refresh();
+  const started = refresh();
 }
 
 // A page that loads just as the extension is installed gets the script twice.

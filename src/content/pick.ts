@@ -22,9 +22,11 @@ const rectOf = ({ element }: Tracked): DOMRect => element.getBoundingClientRect(
 export function askable(all: Iterable<Tracked>): Tracked[] {
   const shown = [...all].filter(({ shown, verdict, element }) => verdict || (shown && !hasBetterCopy(element)));
   const rects = new Map(shown.map((picture) => [picture, rectOf(picture)]));
-  return shown.sort(
-    (a, b) => Math.round((rects.get(a)!.top - rects.get(b)!.top) / 40) || rects.get(a)!.left - rects.get(b)!.left,
-  );
+  return shown.sort((first, second) => {
+    const [a, b] = [rects.get(first)!, rects.get(second)!];
+    const sameRow = Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > Math.min(a.height, b.height) / 2;
+    return sameRow ? a.left - b.left : a.top - b.top;
+  });
 }
 
 export function pick(all: Tracked[], click?: Click): ReturnType<Protocol["page"]["pick"]> {

@@ -1,6 +1,6 @@
 /** CIDEr-D (Vedantam et al. 2015), times 100. */
 import { mean, range, sumBy } from "es-toolkit";
-import { wordsOf } from "../learning/vocabulary.ts";
+import { wordsOf } from "../pipeline/wording.ts";
 import { tally } from "../training/nouns.ts";
 
 const ORDERS = [1, 2, 3, 4];

@@ -1,7 +1,7 @@
 /** The evaluation of Show, Prefer and Tell, on the Entities test photos. */
 import { compact, meanBy, range, uniqBy } from "es-toolkit";
 import path from "node:path";
-import { wordsOf } from "../learning/vocabulary.ts";
+import { wordsOf } from "../pipeline/wording.ts";
 import type { Caption } from "../pipeline/captioner.ts";
 import type { Strategy } from "../pipeline/plan.ts";
 import { MAX_DETAIL } from "../shared/limits.ts";

@@ -1,7 +1,7 @@
 /** Pictures that are not plain photos, and questions. The sets without a split are reported on their odd lines. */
 import { groupBy, meanBy, range, sumBy } from "es-toolkit";
 import { readPicture } from "../cli/picture-file.ts";
-import { wordsOf } from "../learning/vocabulary.ts";
+import { wordsOf } from "../pipeline/wording.ts";
 import { Random } from "../shared/random.ts";
 import { tally } from "../training/nouns.ts";
 import { render } from "../training/rendered/index.ts";

@@ -99,7 +99,7 @@ export class Learner {
       correction.variants ??
       (await chooseVariants(correction, {
         kinds: method.augment,
-        holdsText: sight.appearance.mayHoldText,
+        holdsText: sight.appearance.text !== "none",
         lexicon,
         vocabulary: this.vocabulary,
         random,

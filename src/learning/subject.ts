@@ -7,7 +7,8 @@ import { iou, WHOLE, type Box } from "../pipeline/geometry.ts";
 import type { Lexicon, Mention } from "../pipeline/lexicon.ts";
 import type { Region } from "../pipeline/region.ts";
 import type { Feedback } from "./correction.ts";
-import { WORD, type Vocabulary } from "./vocabulary.ts";
+import type { Vocabulary } from "./vocabulary.ts";
+import { WORD } from "../pipeline/wording.ts";
 
 export interface Subject {
   /** The user's word for it. Absent where a correction only rewords. */

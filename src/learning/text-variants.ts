@@ -1,11 +1,11 @@
 /** A correction in other words that mean the same. */
 import { difference, isEqual, range, uniq, uniqBy } from "es-toolkit";
 import type { Lexicon } from "../pipeline/lexicon.ts";
-import { isColour } from "../pipeline/wording.ts";
 import type { Random } from "../shared/random.ts";
 import type { Correction, Variant } from "./correction.ts";
 import type { Rewrite } from "./rewriter.ts";
-import { WORD, wordsOf, type Vocabulary } from "./vocabulary.ts";
+import type { Vocabulary } from "./vocabulary.ts";
+import { isColour, WORD, wordsOf } from "../pipeline/wording.ts";
 
 type Said = Pick<Correction, "caption" | "original">;
 type Wording = Pick<Variant, "kind" | "caption">;

@@ -18,6 +18,3 @@ export const vocabularyOf = (data: VocabularyData): Vocabulary => ({
   openers: new Set(data.openers),
   synonyms: new Map(Object.entries(data.synonyms)),
 });
-
-export const WORD = /[\p{L}\p{N}]+/gu;
-export const wordsOf = (text: string): string[] => text.toLowerCase().match(WORD) ?? [];

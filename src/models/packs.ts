@@ -28,9 +28,16 @@ export const TRAINED = [
   "vocabulary.json",
 ] as const;
 
+/** Files that come with npm packages: each one's package, and its path from that package's entry point. */
+export const BORROWED = {
+  "ocr.wasm": ["tesseract-wasm", "tesseract-core.wasm"],
+  "ocr-english.gz": ["@tesseract.js-data/eng", "4.0.0_best_int/eng.traineddata.gz"],
+} as const;
+
+export type BorrowedName = keyof typeof BORROWED;
 export type PackName<Role extends ModelRole = ModelRole> = (typeof PACKS)[Role][number];
 export type TrainedName = (typeof TRAINED)[number];
-export type ModelFiles = (name: PackName | TrainedName) => Promise<Bytes>;
+export type ModelFiles = (name: PackName | TrainedName | BorrowedName) => Promise<Bytes>;
 
 export const roleOf = (name: string): ModelRole | undefined =>
   ROLES.find((role) => PACKS[role].some((pack) => pack === name));

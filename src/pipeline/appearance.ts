@@ -2,7 +2,7 @@
 import { maxBy } from "es-toolkit";
 import type { Graph, Value } from "../networks/graph.ts";
 import { regionHead } from "../networks/region-head.ts";
-import { sigmoid, type Floats } from "../networks/tensor.ts";
+import type { Floats } from "../networks/tensor.ts";
 import { resize, type Picture } from "./picture.ts";
 
 export const KINDS = ["photo", "graphic", "screenshot", "chart", "logo", "drawing"] as const;
@@ -13,11 +13,16 @@ export type Flaw = "blank" | "dark" | "blurred";
 export interface Appearance {
   kind: Kind;
   flaw?: Flaw;
-  mayHoldText: boolean;
+  text: "none" | "possible" | "likely";
+  /** Blurred enough that a caption is a guess. */
+  soft: boolean;
 }
 
-/** Each cut-off is a probability. Calling a photo something else loses its caption, so that bar is high. */
-export const CUT_OFFS = { notPhoto: 0.9, text: 0.5, blurred: 0.9 };
+/**
+ * Logits, set on real pictures since the head learned from rendered ones. Calling a photo something else loses its
+ * caption, so that takes strong evidence. A false alarm for text costs only time, so that takes little.
+ */
+const CUT_OFFS = { notPhoto: -2.5, otherKind: 0, text: -5.3, likelyText: -2, blurred: 5.5, soft: -3 };
 /** In grey levels of 255. */
 const BLANK_RANGE = 6;
 const DARK_HIGHLIGHT = 28;
@@ -27,12 +32,15 @@ export function appearanceNetwork(graph: Graph): { traits: Value } {
 }
 
 export function judgeAppearance(traits: Floats, picture: Picture): Appearance {
-  const chance = (trait: (typeof TRAITS)[number]): number => sigmoid(traits.data[TRAITS.indexOf(trait)]);
-  const kind = 1 - chance("photo") < CUT_OFFS.notPhoto ? "photo" : maxBy(KINDS.slice(1), chance)!;
+  const logit = (trait: (typeof TRAITS)[number]): number => traits.data[TRAITS.indexOf(trait)];
   const exposure = exposureFlaw(picture);
-  if (exposure === "blank") return { kind, flaw: exposure, mayHoldText: false };
-  const blurred = kind === "photo" && chance("blurred") > CUT_OFFS.blurred ? "blurred" : undefined;
-  return { kind, flaw: exposure ?? blurred, mayHoldText: chance("text") > CUT_OFFS.text };
+  const mayHoldText = exposure !== "blank" && logit("text") > CUT_OFFS.text;
+  const other = maxBy(KINDS.slice(1), logit)!;
+  const clearly = logit(other) > CUT_OFFS.otherKind && (other === "screenshot" || logit(other) > logit("photo"));
+  const kind = clearly ? other : logit("photo") > CUT_OFFS.notPhoto ? "photo" : mayHoldText ? "graphic" : "drawing";
+  const flaw = exposure ?? (logit("blurred") > CUT_OFFS.blurred ? "blurred" : undefined);
+  const text = !mayHoldText ? "none" : logit("text") > CUT_OFFS.likelyText ? "likely" : "possible";
+  return { kind, flaw, text, soft: logit("blurred") > CUT_OFFS.soft };
 }
 
 function exposureFlaw(picture: Picture): Flaw | undefined {

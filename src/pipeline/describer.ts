@@ -16,7 +16,9 @@ import { Lexicon } from "./lexicon.ts";
 import type { Picture } from "./picture.ts";
 import { Planner } from "./plan.ts";
 import { answer } from "./questions.ts";
-import { readText } from "./reading.ts";
+import { readPrint } from "./print.ts";
+import { readText, type Readers } from "./reading.ts";
+import { askStock } from "./stock.ts";
 import type { MentionedRegion } from "./region.ts";
 import { Stopwatch } from "./stopwatch.ts";
 import { Tokens } from "./tokens.ts";
@@ -71,6 +73,7 @@ export class Describer {
     readonly planner: Planner,
     readonly lexicon: Lexicon,
     private readonly appearance: Session,
+    private readonly files: ModelFiles,
   ) {
     this.captioner = new Captioner(language, planner, lexicon);
   }
@@ -94,6 +97,7 @@ export class Describer {
       await Planner.load(runtime, small, lexicon, tokens),
       lexicon,
       await runtime(graph, appearanceNetwork(graph)),
+      files,
     );
   }
 
@@ -108,9 +112,11 @@ export class Describer {
     const studyPart = async (part: Box): Promise<Floats> =>
       (await this.encoder.study(padded(crop(picture, part)))).tokens;
     const study = once(() => studyPart(WHOLE));
-    const read = (): Promise<string> =>
-      readText(this.language, (part) => (part === WHOLE ? study() : studyPart(part)), picture, appearance.kind);
-    const text = once(async () => (appearance.mayHoldText ? time("text", read) : ""));
+    const readers: Readers = {
+      print: () => readPrint(this.files, picture),
+      ask: async (part, query) => askStock(this.language, await (part === WHOLE ? study() : studyPart(part)), query),
+    };
+    const text = once(() => time("text", () => readText(readers, picture, appearance)));
     return {
       picture,
       view,
@@ -153,7 +159,8 @@ export class Describer {
     if (kind === "photo" || sight.regions[0]?.taught) {
       const caption = await this.captioner.caption(sight, detail);
       const unsure =
-        caption.certainty < UNSURE.words && sight.regions.every(({ confidence }) => confidence < UNSURE.region);
+        sight.regions.every(({ confidence }) => confidence < UNSURE.region) &&
+        (sight.appearance.soft || caption.certainty < UNSURE.words);
       return unsure ? { ...caption, text: `Unsure, perhaps ${lowerFirst(caption.text)}` } : caption;
     }
     // Our captions are learned from photos. Anything else gets its subject at most, never a scene.

@@ -1,42 +1,66 @@
-/** Reads the text in a picture. */
+/** Reads the text in a picture: print with Tesseract, lettering with the captioner. */
 import { minBy, range } from "es-toolkit";
-import type { Floats } from "../networks/tensor.ts";
-import type { Kind } from "./appearance.ts";
+import type { Appearance } from "./appearance.ts";
 import { WHOLE, type Box } from "./geometry.ts";
-import type { Language } from "./language.ts";
 import { resize, type Picture } from "./picture.ts";
-import { askStock } from "./stock.ts";
+import type { Print } from "./print.ts";
+import type { Answer, Query } from "./stock.ts";
+import { wordsOf } from "./wording.ts";
 
-export const READING = { certainty: 0.6, photoCertainty: 0.7, question: "What is the text in this image?" };
+export interface Readers {
+  print(): Promise<Print>;
+  ask(part: Box, query: Query): Promise<Answer>;
+}
+
+/** Without the forced opening the model describes instead. Left alone, it also stops after the first block of text. */
+const QUERY: Query = {
+  question: "Read all the words in this image, from top to bottom.",
+  opening: ' The full text is: "',
+  stop: /"[.,]?\s*$/,
+  persistence: 0.06,
+  maxTokens: 100,
+};
+/** The model reads something into any picture, so it must be surer where little suggests text. */
+const MIN_CERTAINTY = { likely: 0.42, possible: 0.72 };
+/** Print this long and clear needs no second reader. */
+const PLAIN_PRINT = { words: 12, clarity: 0.7, screenshotWords: 5 };
 const MAX_STRIPS = 6;
-/** The tallest strip, as a multiple of its width. Screenshots are dense, and the model skips lines in a full one. */
-const STRIP_HEIGHT = { screenshot: 0.7, other: 1.9 };
+const MAX_STRIP_ASPECT = 1.9;
 
 export async function readText(
-  language: Language,
-  study: (part: Box) => Promise<Floats>,
+  readers: Readers,
   picture: Picture,
-  kind: Kind,
+  { kind, text: chance }: Appearance,
 ): Promise<string> {
-  const parts: string[] = [];
-  for (const strip of strips(picture, STRIP_HEIGHT[kind === "screenshot" ? kind : "other"])) {
-    const { text, certainty } = await askStock(language, await study(strip), {
-      question: READING.question,
-      opening: ' The text reads: "',
-      maxTokens: kind === "screenshot" ? 260 : 120,
-      stop: /"[.,]?\s*$/,
-    });
-    if (certainty >= (kind === "photo" ? READING.photoCertainty : READING.certainty)) parts.push(text);
+  if (chance === "none") return "";
+  const print = await readers.print();
+  const clear = print.clarity >= PLAIN_PRINT.clarity;
+  const plain =
+    kind === "screenshot" ? print.words >= PLAIN_PRINT.screenshotWords : clear && print.words >= PLAIN_PRINT.words;
+  const parts = plain ? [print.text] : [];
+  for (const strip of plain ? [] : strips(picture)) {
+    const { text, certainty } = await readers.ask(strip, QUERY);
+    if (certainty >= MIN_CERTAINTY[chance]) parts.push(text);
   }
-  const text = parts.join(" ").replace(/\s+/g, " ");
+  if (clear) parts.push(...missedRuns(print.text, parts.join(" ")));
   // Read out of place, a chart's figures would pass for its data.
-  const kept = kind === "chart" ? text.replace(/\S*\d\S*/g, "").replace(/\s+/g, " ") : text;
-  return /[\p{L}\p{N}]{2}/u.test(kept) ? kept.trim() : "";
+  const text = parts.map((part) => (kind === "chart" ? part.replace(/\S*\d\S*/g, "") : part)).join(" ");
+  return /[\p{L}\p{N}]{2}/u.test(text) ? text.replace(/\s+/g, " ").trim() : "";
+}
+
+/** Stretches of the print that the other reading lacks. A lone word is more likely a misreading. */
+function missedRuns(print: string, read: string): string[] {
+  const known = new Set(wordsOf(read));
+  const marked = print.split(" ").map((word) => (wordsOf(word).every((part) => known.has(part)) ? "\n" : word));
+  return marked
+    .join(" ")
+    .split("\n")
+    .filter((run) => wordsOf(run).filter((word) => word.length > 2).length >= 2);
 }
 
 /** Cuts a tall picture across, along its emptiest rows, so that no line of text is split. */
-export function strips(picture: Picture, tallest: number): Box[] {
-  const count = Math.min(MAX_STRIPS, Math.ceil(picture.height / picture.width / tallest));
+function strips(picture: Picture): Box[] {
+  const count = Math.min(MAX_STRIPS, Math.ceil(picture.height / picture.width / MAX_STRIP_ASPECT));
   if (count < 2) return [WHOLE];
   const { width, height, data } = resize(picture, Math.min(picture.width, 256), picture.height);
   const busyness = (y: number): number => {

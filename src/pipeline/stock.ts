@@ -19,6 +19,8 @@ export interface Query {
   maxTokens: number;
   /** The answer ends where this matches. */
   stop?: RegExp;
+  /** Where the model would stop, it goes on instead if a next token is this likely. */
+  persistence?: number;
 }
 
 /** A stretch of text said four times running. */
@@ -40,7 +42,10 @@ export async function askStock(language: Language, image: Floats, query: Query):
     const [{ path, logits }] = await context.extend([{ after, rows: language.plainRows(feed) }]);
     const options = choices(logits);
     if (!said.length) openings = options;
-    const [{ id, probability }] = options;
+    const stops = (choice: Choice): boolean => Boolean(query.stop?.test(tokens.text([...said, choice.id])));
+    const other =
+      query.persistence && stops(options[0]) ? options.slice(0, 8).find((choice) => !stops(choice)) : undefined;
+    const { id, probability } = other && other.probability >= query.persistence! ? other : options[0];
     logProbability += Math.log(probability);
     const text = tokens.text(id === endOfAnswer ? said : [...said, id]);
     const stop = query.stop?.exec(text);

@@ -55,3 +55,6 @@ export function withoutGender(text: string): string {
 }
 
 export const listed = (phrases: string[]): string => new Intl.ListFormat("en-GB").format(phrases);
+
+export const WORD = /[\p{L}\p{N}]+/gu;
+export const wordsOf = (text: string): string[] => text.toLowerCase().match(WORD) ?? [];

@@ -2,7 +2,8 @@
 import { groupBy, maxBy } from "es-toolkit";
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { wordsOf, type VocabularyData } from "../learning/vocabulary.ts";
+import type { VocabularyData } from "../learning/vocabulary.ts";
+import { wordsOf } from "../pipeline/wording.ts";
 import { tally } from "./nouns.ts";
 import type { Workbench } from "./workbench.ts";
 

@@ -109,12 +109,8 @@ test("an export in format version 1 opens", async () => {
 });
 
 test("a private window is described, offers no corrections, and stores nothing", async () => {
-  const manager = await world.browser.newPage();
-  await manager.goto("chrome://extensions");
-  await manager.evaluate(
-    (extensionId) => chrome.developerPrivate.updateExtensionConfiguration({ extensionId, incognitoAccess: true }),
-    world.id,
-  );
+  const session = await world.browser.target().createCDPSession();
+  await session.send("Extensions.loadUnpacked", { path: path.resolve("dist/chrome"), enableInIncognito: true });
   const options = await until(async () => {
     const page = await world.ownPage("options.html");
     return (await page.waitForSelector(".correction", { timeout: 3000 })) && page;

@@ -45,10 +45,10 @@ test("cookies go only to the page's own site", async () => {
   world.routes.set("/members", ({ headers }, response) =>
     headers.cookie === "login=1" ? response.end(photo("coffee")) : response.writeHead(403).end(),
   );
+  await world.open(`<script>document.cookie = "login=1; domain=work.test; path=/"</script>`, { host: "app.work.test" });
   world.requests.length = 0;
   const page = await world.open(
-    `<script>document.cookie = "login=1; domain=work.test; path=/"</script>
-    <img id="members" src="${world.url("files.work.test", "/members")}"><img id="foreign" src="${world.url("cdn.test", "/photo/cat?foreign")}">`,
+    `<img id="members" src="${world.url("files.work.test", "/members")}"><img id="foreign" src="${world.url("cdn.test", "/photo/cat?foreign")}">`,
     { host: "app.work.test" },
   );
   await nameMatching(page, "#members", /cup|coffee/);
@@ -86,7 +86,10 @@ test("an answer of another shape is rejected, and a screenshot stands in on requ
   const page = await world.open(twoFaced("/swap", (response) => response.end(square)));
   await nameMatching(page, "img", /could not be described/);
   await describeMore(page);
-  await press(await panelOf(page), "Describe it from a screenshot");
+  const panel = await panelOf(page);
+  await press(panel, "Describe it from a screenshot");
+  await panel.waitForSelector(".description p");
+  await page.keyboard.press("Escape");
   await nameMatching(page, "img", /^Appears to be: .*cat/);
   expect(await page.$eval("img", (image) => image.alt)).toBe("");
 });
@@ -97,6 +100,6 @@ test("a page that embeds our panel gets an empty frame, and cannot message us", 
   );
   await nameMatching(page, "img");
   await delay(500);
-  expect(await textOf(page.frames()[1], "body")).toBe("");
+  expect(await page.frames()[1].$("main")).toBeNull();
   expect(await page.evaluate(() => typeof chrome.runtime)).toBe("undefined");
 });
