@@ -1,11 +1,10 @@
 /** Corrections in the form that the decoder trains on. */
 import { sortBy } from "es-toolkit";
 import { unit, type Floats } from "../networks/tensor.ts";
-import { pointerTo } from "../pipeline/captioner.ts";
 import { pool } from "../pipeline/encoder.ts";
 import type { Box } from "../pipeline/geometry.ts";
 import type { Lexicon } from "../pipeline/lexicon.ts";
-import type { Pointer } from "../pipeline/pointer.ts";
+import { pointerTo, type Pointer } from "../pipeline/pointer.ts";
 import type { Region } from "../pipeline/region.ts";
 import { cut, type Script } from "../pipeline/script.ts";
 import { MAX_DETAIL } from "../shared/limits.ts";

@@ -4,6 +4,7 @@ import { dot, unit, weightedMean } from "../networks/tensor.ts";
 import type { Sight } from "../pipeline/describer.ts";
 import { iou, WHOLE } from "../pipeline/geometry.ts";
 import type { Category, Region } from "../pipeline/region.ts";
+import type { RankedRegion } from "../pipeline/selection.ts";
 import { bestMatch, lookOf, type Look, type Norms } from "./likeness.ts";
 import { regionAt } from "./subject.ts";
 
@@ -19,21 +20,25 @@ export interface Lesson extends Look {
 }
 
 /** Cosines. */
-export const LIKENESS = {
+const LIKENESS = {
   /** A region must be this like a term's examples, or less if they differ more than that among themselves. */
   usual: 0.55,
   loosest: 0.25,
   /** How much of the examples' likeness to each other a new region needs. */
   shareOfSpread: 0.6,
   /** A name is one individual, so its colours must agree too. */
-  colours: 0.8,
+  colours: 0.78,
   /** A wrong name on a stranger does real harm, and we have no face recognition. */
   people: 0.8,
   /** Between these, the adapter fades in on pictures that resemble a corrected one as a whole. */
-  scene: [0.7, 0.9],
+  scene: [0.78, 0.92],
 };
 
-export function recognise(sight: Sight, lessons: Lesson[], norms: Norms): { regions: Region[]; strength: number } {
+export function recognise(
+  sight: Sight,
+  lessons: Lesson[],
+  norms: Norms,
+): { regions: RankedRegion[]; strength: number } {
   const scene = lookOf(sight, WHOLE, norms).shape;
   const nearest = Math.max(...lessons.map((lesson) => dot(lesson.scene, scene)));
   const [from, to] = LIKENESS.scene;
@@ -42,7 +47,7 @@ export function recognise(sight: Sight, lessons: Lesson[], norms: Norms): { regi
   const matches = Object.values(groupBy(named, ({ term }) => `:${term!.toLowerCase()}`)).flatMap((examples) => {
     const prototype = unit(weightedMean(examples.map(({ shape }) => shape)));
     const labels = examples.map(({ label }) => label);
-    const candidates = sight.regions.filter(({ label }) => labels.includes(label));
+    const candidates: Region[] = sight.regions.filter(({ label }) => labels.includes(label));
     if (labels.includes(""))
       candidates.push(regionAt(bestMatch(sight, prototype, norms), sight), regionAt(WHOLE, sight));
     const scored = candidates.flatMap((region) => {
@@ -66,7 +71,7 @@ export function recognise(sight: Sight, lessons: Lesson[], norms: Norms): { regi
     );
   // What the user took the trouble to name matters most, so it is selected first.
   const regions = [
-    ...taught.map(({ region, term }) => ({ ...region, label: term, confidence: 1, taught: true })),
+    ...taught.map(({ region, term }) => ({ ...region, label: term, confidence: 1, salience: 1, taught: true })),
     ...sight.regions.filter((region) => !replaced(region)),
   ];
   return { regions, strength: Math.min(1, Math.max(0, (nearest - from) / (to - from))) };

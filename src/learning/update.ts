@@ -11,7 +11,7 @@ import { scriptFeeds, scriptLoss } from "../pipeline/script.ts";
 import { Random } from "../shared/random.ts";
 import type { Example } from "./examples.ts";
 
-export const UPDATE = {
+const UPDATE = {
   steps: 8,
   rate: 1.5e-3,
   /** One remembered example joins every so many steps. */

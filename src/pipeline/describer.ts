@@ -6,7 +6,7 @@ import type { Runtime, Session } from "../networks/runtime.ts";
 import { Safetensors } from "../networks/safetensors.ts";
 import type { Floats, Weights } from "../networks/tensor.ts";
 import { appearanceNetwork, judgeAppearance, type Appearance, type Flaw, type Kind } from "./appearance.ts";
-import { Captioner, type Caption, type Scene } from "./captioner.ts";
+import { Captioner, isTrusted, type Caption, type Scene } from "./captioner.ts";
 import { Encoder, type Eyes } from "./encoder.ts";
 import { crop, fromView, padded, viewOf } from "./framing.ts";
 import { WHOLE, type Box } from "./geometry.ts";
@@ -58,8 +58,8 @@ const FLAW_NAMES: Record<Flaw, string> = {
   dark: "A picture that is too dark to describe",
   blurred: "A picture that is too blurred to describe",
 };
-/** With neither a confident region nor confident words, a caption is a guess, and says so. */
-export const UNSURE = { region: 0.6, words: 0.4 };
+/** With no trusted region, and words less certain than this or a soft picture, a caption is a guess and says so. */
+const MIN_CERTAINTY = 0.3;
 const SURE_OF_DRAWING = 0.85;
 const REGIONS_PER_MORE = 4;
 
@@ -158,9 +158,7 @@ export class Describer {
     if (flaw) return { text: sentence(FLAW_NAMES[flaw]), regions: [] };
     if (kind === "photo" || sight.regions[0]?.taught) {
       const caption = await this.captioner.caption(sight, detail);
-      const unsure =
-        sight.regions.every(({ confidence }) => confidence < UNSURE.region) &&
-        (sight.appearance.soft || caption.certainty < UNSURE.words);
+      const unsure = !sight.regions.some(isTrusted) && (sight.appearance.soft || caption.certainty < MIN_CERTAINTY);
       return unsure ? { ...caption, text: `Unsure, perhaps ${lowerFirst(caption.text)}` } : caption;
     }
     // Our captions are learned from photos. Anything else gets its subject at most, never a scene.

@@ -21,7 +21,6 @@ const SUPPRESSION_IOU = 0.3;
 /** Two labels this sure are two things, such as a pizza on a table, however much they overlap. */
 const CERTAIN = 0.85;
 const FAINT = 0.15;
-const MAX_SETTINGS = 2;
 
 type Proposal = Omit<Region, "features" | "count"> & { strength: number; certain?: boolean };
 
@@ -31,7 +30,7 @@ export function detector(graph: Graph, lexicon: Lexicon): Record<string, Value> 
 
 export function detect(head: Weights, tokens: Floats, lexicon: Lexicon): Detections {
   const presence = new Map(lexicon.data.detectable.map((label, index) => [label, sigmoid(head.presence.data[index])]));
-  const kept = [...suppress(proposals(head.classes, presence, lexicon)), ...settings(presence, lexicon)];
+  const kept = [...suppress(proposals(head.classes, presence, lexicon)), ...setting(presence, lexicon)];
   const regions = kept.map(({ box, category, label, confidence }) => {
     return { box, category, label, confidence, features: unit(pool(tokens, box)), count: 1 };
   });
@@ -40,13 +39,13 @@ export function detect(head: Weights, tokens: Floats, lexicon: Lexicon): Detecti
 
 /** Where not every instance was boxed, the head learned how likely a thing is to be named, which is less. */
 function confidenceOf(label: string, presence: number, lexicon: Lexicon): number {
-  return presence ** (lexicon.isExhaustive(label) ? 1.4 : 0.6);
+  return presence ** (lexicon.isExhaustive(label) ? 1.4 : 0.35);
 }
 
 function proposals(classes: Floats, presence: Map<string, number>, lexicon: Lexicon): Proposal[] {
   const maps = lexicon.data.detectable.flatMap((label, index) => {
     const confidence = confidenceOf(label, presence.get(label)!, lexicon);
-    if (confidence < FAINT || lexicon.isSetting(label)) return [];
+    if (presence.get(label)! < FAINT || lexicon.isSetting(label)) return [];
     const heat = smoothed(Array.from({ length: classes.dims[0] }, (_, patch) => sigmoid(row(classes, patch)[index])));
     return { label, confidence, category: lexicon.categoryOf(label), heat };
   });
@@ -54,8 +53,8 @@ function proposals(classes: Floats, presence: Map<string, number>, lexicon: Lexi
     blobsOf(heat).flatMap(({ box, peak }) => {
       const rivals = maps.filter(({ category }) => category === found.category);
       const best = rivals.map((map) => map.heat[peak] * map.confidence).sort((a, b) => b - a);
-      const certain = found.confidence > CERTAIN && lexicon.isExhaustive(found.label);
-      const strength = heat[peak] * found.confidence;
+      const certain = found.confidence > CERTAIN && found.category === "other" && lexicon.isExhaustive(found.label);
+      const strength = heat[peak] * presence.get(found.label)!;
       return sumBy(best.slice(0, 3), Number) > CATEGORY_BAR ? { ...found, box, strength, certain } : [];
     }),
   );
@@ -73,11 +72,17 @@ export function suppress<Item extends Omit<Proposal, "confidence">>(items: Item[
   return kept;
 }
 
-/** The likeliest names for the whole scene. */
-function settings(presence: Map<string, number>, lexicon: Lexicon): Proposal[] {
+/** The likeliest name for the whole scene. A second would mostly be its synonym. */
+function setting(presence: Map<string, number>, lexicon: Lexicon): Proposal[] {
   return [...presence]
     .filter(([label, chance]) => chance > CATEGORY_BAR && lexicon.isSetting(label))
     .sort((a, b) => b[1] - a[1])
-    .slice(0, MAX_SETTINGS)
-    .map(([label, confidence]) => ({ box: WHOLE, category: "other", label, confidence, strength: confidence }));
+    .slice(0, 1)
+    .map(([label, strength]) => ({
+      box: WHOLE,
+      category: "other",
+      label,
+      strength,
+      confidence: confidenceOf(label, strength, lexicon),
+    }));
 }

@@ -1,12 +1,12 @@
 /** Stage 5: a beam search that follows the region pointer. */
-import { maxBy, sumBy } from "es-toolkit";
+import { maxBy, range, sumBy } from "es-toolkit";
 import type { Judge } from "./judge.ts";
 import { choices, type Choice, type Context } from "./language.ts";
 import { LONE_PHRASE, type Pointer, type PointerRows } from "./pointer.ts";
 import type { Path, Row } from "./rows.ts";
 import { endsMidPhrase, isColour } from "./wording.ts";
 
-export const SEARCH = { beams: 3, lengthPower: 0.8, colourShare: 0.6 };
+const SEARCH = { beams: 3, lengthPower: 1.2, colourShare: 0.6 };
 const MAX_PIECE_TOKENS = 16;
 const MAX_PHRASE_TOKENS = 8;
 /** Alternatives this much less likely than a draft's best token are never worth a row of the decoder. */
@@ -82,15 +82,21 @@ export class Writer {
     const overlong = piece.length >= MAX_PIECE_TOKENS;
     const options = overlong ? [{ id: this.rows.end, probability: HOPELESS }] : this.options(logits, piece);
     const likely = options.slice(0, SEARCH.beams + 2).filter((o) => o.probability >= options[0].probability * HOPELESS);
-    return likely.map(({ id, probability }) => {
-      const closes = id === this.rows.end;
-      const goesOn = closes && remaining > 1;
-      const pieces = closes ? [...draft.pieces, ...(goesOn ? [[]] : [])] : [...earlier, [...piece, id]];
-      const next = goesOn ? this.rows.pointAt(plan[earlier.length + 1], remaining - 1) : [];
-      const rows = closes ? next : [this.rows.word(id, remaining, plan[earlier.length])];
+    return likely.flatMap(({ id, probability }) => {
       const logProbability = draft.logProbability + Math.log(probability);
-      const score = logProbability - judge.penalty(this.textsOf(pieces), plan, !rows.length);
-      return { pieces, logProbability, score, steps: draft.steps + 1, after: path, rows };
+      const then = (pieces: number[][], rows: Row[]): Draft => {
+        const score = logProbability - judge.penalty(this.textsOf(pieces), plan, !rows.length);
+        return { pieces, logProbability, score, steps: draft.steps + 1, after: path, rows };
+      };
+      if (id !== this.rows.end)
+        return then([...earlier, [...piece, id]], [this.rows.word(id, remaining, plan[earlier.length])]);
+      // The pointer passes over regions that are named already. Stopping short is allowed, at the judge's price.
+      const said = this.textsOf(draft.pieces).join("");
+      const next = plan.findIndex((pointer, index) => index > earlier.length && !judge.names(said, pointer));
+      const stopped = then(draft.pieces, []);
+      if (next < 0) return stopped;
+      const passed = range(earlier.length, next).map(() => []);
+      return [stopped, then([...draft.pieces, ...passed], this.rows.pointAt(plan[next], plan.length - next))];
     });
   }
 

@@ -3,13 +3,15 @@ import { sumBy } from "es-toolkit";
 import type { Lexicon } from "./lexicon.ts";
 import type { Pointer } from "./pointer.ts";
 
-export const PENALTIES = {
+const PENALTIES = {
   /** Naming a kind of object that the detector finds less likely than `doubt`; it grows as the likelihood falls. */
-  absent: 1.5,
-  doubt: 0.15,
+  absent: 5,
+  doubt: 0.85,
   /** Closing a piece without naming its region. */
   unmentioned: 2,
-  /** The same for a word that the user taught. */
+  /** Ending the sentence before a region is reached. */
+  unreached: 4,
+  /** Either, for a word that the user taught. */
   untaught: 12,
   repeat: 4,
 };
@@ -30,17 +32,19 @@ export class Judge {
       return labels.slice(0, index).filter((earlier) => earlier === label).length >= allowed;
     });
     const missed = plan
-      .slice(0, pieces.length - (finished ? 0 : 1))
-      .filter(({ label }) => label && !this.names(text, label));
+      .slice(0, pieces.length - Number(!finished))
+      .filter((pointer) => pointer.label && !this.names(text, pointer));
+    const unreached = finished ? plan.slice(pieces.length).filter((pointer) => !this.names(text, pointer)) : [];
     return (
       sumBy(this.lexicon.nounsIn(text), ({ label }) => this.doubt(label)) +
       sumBy(missed, ({ taught }) => (taught ? PENALTIES.untaught : PENALTIES.unmentioned)) +
+      sumBy(unreached, ({ taught }) => (taught ? PENALTIES.untaught : PENALTIES.unreached)) +
       PENALTIES.repeat * repeats.length
     );
   }
 
-  names(text: string, label: string): boolean {
-    return Boolean(this.lexicon.find(text, label));
+  names(text: string, { label }: Pointer): boolean {
+    return Boolean(label && this.lexicon.find(text, label));
   }
 
   /** 0 for anything that may well be there. */

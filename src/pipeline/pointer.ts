@@ -65,3 +65,5 @@ function countdown(role: Role, remaining = -1): number[] {
   const slot = remaining < 0 ? -1 : Math.min(remaining, MAX_DETAIL) + (role === Role.Pointer ? slots : 0);
   return [...oneHot(role, 3), ...oneHot(slot, 2 * slots)];
 }
+
+export const pointerTo = (region: Region): Pointer => ({ region, label: region.label, taught: region.taught });

@@ -20,7 +20,6 @@ export async function readPrint(files: ModelFiles, picture: Picture): Promise<Pr
   const engine = await createOCREngine({ wasmBinary: await files("ocr.wasm") });
   try {
     engine.loadModel(await new Response(model).arrayBuffer());
-    engine.setVariable("debug_file", "/dev/null");
     engine.loadImage(asInk(picture));
     const all = engine.getTextBoxes("word").filter(({ text }) => /[\p{L}\p{N}]/u.test(text));
     const read = all.filter(({ confidence }) => confidence >= CONFIDENT);

@@ -2,7 +2,6 @@
 declare module "tesseract-wasm" {
   export function createOCREngine(options: { wasmBinary: Uint8Array }): Promise<{
     loadModel(model: ArrayBuffer): void;
-    setVariable(name: string, value: string): void;
     loadImage(image: { width: number; height: number; data: Uint8ClampedArray }): void;
     getTextBoxes(unit: "word"): { text: string; confidence: number }[];
     destroy(): void;

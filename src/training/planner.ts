@@ -7,7 +7,7 @@ import { binaryCrossEntropy, crossEntropy } from "../networks/losses.ts";
 import { groupingNetwork, MAX_ORDERED, selectionNetwork, sinkhornNetwork } from "../networks/planner.ts";
 import type { Feeds } from "../networks/runtime.ts";
 import { Safetensors } from "../networks/safetensors.ts";
-import { floats, ints, stack, type Weights } from "../networks/tensor.ts";
+import { floats, ints, stack, type Floats, type Weights } from "../networks/tensor.ts";
 import { detect, detector } from "../pipeline/detection.ts";
 import { enclose, iou } from "../pipeline/geometry.ts";
 import { adjacent, group, pairInputs } from "../pipeline/grouping.ts";
@@ -17,7 +17,7 @@ import type { Region } from "../pipeline/region.ts";
 import { selectionInputs } from "../pipeline/selection.ts";
 import { Tokens } from "../pipeline/tokens.ts";
 import { Random } from "../shared/random.ts";
-import { annotate, trueRegion, type GroundedMention } from "./annotations.ts";
+import { annotate, trueRegion, type Annotation, type GroundedMention } from "./annotations.ts";
 import { Glances, loadLexicon, rebalanced, trainingPhotos } from "./glances.ts";
 import type { Workbench } from "./workbench.ts";
 
@@ -33,6 +33,7 @@ export async function trainPlanner(bench: Workbench): Promise<void> {
 
   const selections: Feeds[] = [];
   const orders: Region[][] = [];
+  const unseen = bench.data.coco("no-pixels");
   for (const photo of rebalanced(trainingPhotos(bench), 3)) {
     const { patches, tokens: image } = await glances.ofPhoto(photo);
     const { captions } = annotate(photo, lexicon);
@@ -42,10 +43,10 @@ export async function trainPlanner(bench: Workbench): Promise<void> {
       meanBy(captions, ({ mentions }) => Number(mentions.some((mention) => matches(region, mention)))),
     );
     if (regions.length) selections.push({ ...selectionInputs(regions, tokens), ...targetsOf(shares) });
-    for (const { mentions } of captions.slice(0, 3)) {
-      const distinct = uniqBy(mentions, ({ label }) => label).slice(0, MAX_ORDERED);
-      if (distinct.length > 1) orders.push(distinct.map((mention) => trueRegion(mention, image, lexicon)));
-    }
+    orders.push(...ordersOf(captions, image, lexicon));
+    // Photos without pixels show the order for scenes that ours lack. Another photo's features are noise to ignore.
+    const other = unseen.pop();
+    if (other) orders.push(...ordersOf(annotate(other, lexicon).captions, image, lexicon));
   }
 
   const selection = await bench.fit({
@@ -73,6 +74,14 @@ export async function trainPlanner(bench: Workbench): Promise<void> {
     decay: 0.1,
   });
   await bench.publish("planner.safetensors", { ...grouping, ...selection, ...ordering });
+}
+
+function ordersOf(captions: Annotation["captions"], image: Floats, lexicon: Lexicon): Region[][] {
+  return captions
+    .slice(0, 3)
+    .map(({ mentions }) => uniqBy(mentions, ({ label }) => label).slice(0, MAX_ORDERED))
+    .filter((distinct) => distinct.length > 1)
+    .map((distinct) => distinct.map((mention) => trueRegion(mention, image, lexicon)));
 }
 
 /** Whether a detection is the thing mentioned: one of its boxes or all of them, or its name where it has no box. */

@@ -10,6 +10,7 @@ import type { Lexicon } from "../pipeline/lexicon.ts";
 import type { Random } from "../shared/random.ts";
 import { annotate, type Annotation } from "./annotations.ts";
 import { Glances, loadLexicon, rebalanced, trainingPhotos } from "./glances.ts";
+import { priorShifts } from "./priors.ts";
 import type { Workbench } from "./workbench.ts";
 
 const GRID = cells(PATCH_GRID);
@@ -24,11 +25,12 @@ export async function trainRegions(bench: Workbench): Promise<void> {
   const losses = Object.entries(detector(graph, lexicon)).map(([name, value]) =>
     binaryCrossEntropy(graph, value, graph.input(`${name}Target`), graph.input(`${name}Weight`)),
   );
+  const items = rebalanced(trainingPhotos(bench), 2);
   const weights = await bench.fit({
     name: "regions",
     graph,
     loss: losses.reduce((a, b) => add(graph, a, b)),
-    items: rebalanced(trainingPhotos(bench), 2),
+    items,
     async feeds(photo, random) {
       const [annotation, exhaustive] = [annotate(photo, lexicon), "boxes" in photo];
       return {
@@ -42,6 +44,9 @@ export async function trainRegions(bench: Workbench): Promise<void> {
     rate: 2e-3,
     decay: 0.1,
   });
+  priorShifts(bench.data, items, lexicon).forEach(
+    (shift, label) => (weights["regions/whole.bias"].data[label] += shift),
+  );
   await bench.publish("regions.safetensors", weights);
 }
 
