@@ -24,11 +24,11 @@ const ALL_LEVELS = range(1, MAX_DETAIL + 1);
 const SOME_LEVELS = [1, 3, 5, 7];
 
 export async function evaluateDetail(study: Study): Promise<void> {
-  const photos = study.data.entities("test").filter(hasPixels);
+  const photos = study.data.entities("test").filter(hasPixels).slice(0, study.limit);
   const { full, others } = systemsOf(study);
   printTable(`The full model, ${photos.length} photos`, await measure(study, "full model", full, photos, ALL_LEVELS));
 
-  const sample = photos.slice(0, study.limit);
+  const sample = photos.slice(0, Math.ceil(study.limit / 2));
   const rows: TableRow[] = [];
   for (const [name, system] of Object.entries(others))
     rows.push(...(await measure(study, name, system, sample, SOME_LEVELS)));

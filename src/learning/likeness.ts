@@ -26,18 +26,19 @@ export function lookOf(sight: Sight, box: Box, norms: Norms): Look {
   return { shape: standardised(pool(sight.patches, box), norms), colours: unit(histogram(data).map(Math.sqrt)) };
 }
 
-const HUES = 8;
+const HUES = 6;
 
-/** Three greys, then hues at two strengths. */
+/** Dark, mid and light greys, then hues. A pixel counts towards its hue as far as it is vivid, and else as grey. */
 function histogram(pixels: Uint8ClampedArray): Float32Array {
-  const bins = new Float32Array(3 + 2 * HUES);
+  const bins = new Float32Array(3 + HUES);
   for (let at = 0; at < pixels.length; at += 4) {
     const [red, green, blue] = pixels.subarray(at, at + 3);
     const value = Math.max(red, green, blue);
-    const saturation = (value - Math.min(red, green, blue)) / (value + 20);
-    const hue = Math.atan2(Math.sqrt(3) * (green - blue), 2 * red - green - blue) / (2 * Math.PI) + 1.05;
-    if (saturation < 0.2 || value < 50) bins[value < 70 ? 0 : value < 170 ? 1 : 2]++;
-    else bins[3 + (Math.floor(hue * HUES) % HUES) + (saturation > 0.38 ? HUES : 0)]++;
+    const vivid = Math.min(1, Math.max(0, (value - Math.min(red, green, blue) - 20) / 50));
+    // Red to yellow share a bin, since the light moves ginger fur across all of it.
+    const hue = Math.atan2(Math.sqrt(3) * (green - blue), 2 * red - green - blue) / (2 * Math.PI) + 1.01;
+    bins[3 + (Math.floor(hue * HUES) % HUES)] += vivid;
+    bins[value < 70 ? 0 : value < 170 ? 1 : 2] += 1 - vivid;
   }
   return bins;
 }

@@ -1,6 +1,7 @@
 /** Finds what the user taught in a new picture, and how far their adapter should act on it. */
 import { groupBy, maxBy, meanBy, uniqBy } from "es-toolkit";
 import { dot, unit, weightedMean } from "../networks/tensor.ts";
+import { isTrusted } from "../pipeline/captioner.ts";
 import type { Sight } from "../pipeline/describer.ts";
 import { iou, WHOLE } from "../pipeline/geometry.ts";
 import type { Category, Region } from "../pipeline/region.ts";
@@ -27,7 +28,7 @@ const LIKENESS = {
   /** How much of the examples' likeness to each other a new region needs. */
   shareOfSpread: 0.6,
   /** A name is one individual, so its colours must agree too. */
-  colours: 0.78,
+  colours: 0.83,
   /** A wrong name on a stranger does real harm, and we have no face recognition. */
   people: 0.8,
   /** Between these, the adapter fades in on pictures that resemble a corrected one as a whole. */
@@ -47,7 +48,7 @@ export function recognise(
   const matches = Object.values(groupBy(named, ({ term }) => `:${term!.toLowerCase()}`)).flatMap((examples) => {
     const prototype = unit(weightedMean(examples.map(({ shape }) => shape)));
     const labels = examples.map(({ label }) => label);
-    const candidates: Region[] = sight.regions.filter(({ label }) => labels.includes(label));
+    const candidates: Region[] = sight.regions.filter((region) => isTrusted(region) && labels.includes(region.label));
     if (labels.includes(""))
       candidates.push(regionAt(bestMatch(sight, prototype, norms), sight), regionAt(WHOLE, sight));
     const scored = candidates.flatMap((region) => {

@@ -1,7 +1,7 @@
 /** Works out which word a correction teaches, and which region it stands for. */
 import { maxBy } from "es-toolkit";
 import { unit } from "../networks/tensor.ts";
-import type { Scene } from "../pipeline/captioner.ts";
+import { isTrusted, type Scene } from "../pipeline/captioner.ts";
 import { pool } from "../pipeline/encoder.ts";
 import { iou, WHOLE, type Box } from "../pipeline/geometry.ts";
 import type { Lexicon, Mention } from "../pipeline/lexicon.ts";
@@ -27,8 +27,9 @@ const OPENING_NOUN =
 export function findSubject(feedback: Feedback, scene: Scene, lexicon: Lexicon, vocabulary: Vocabulary): Subject {
   const { caption, box, label } = feedback;
   const mentions = lexicon.mentions(caption);
-  const regionOf = (noun?: Mention): Region | undefined => scene.regions.find((region) => region.label === noun?.label);
-  const things = scene.regions.filter((region) => !lexicon.isSetting(region.label));
+  const regionOf = (noun?: Mention): Region | undefined =>
+    scene.regions.find((region) => isTrusted(region) && region.label === noun?.label);
+  const things = scene.regions.filter((region) => isTrusted(region) && !lexicon.isSetting(region.label));
   // The thing that the caption should have named and seemingly does not.
   const unnamed = things.slice(0, 2).find((region) => !lexicon.find(caption, region.label));
   const marked = box && regionAt(box, scene);
@@ -81,7 +82,7 @@ function newWords(
 }
 
 export function regionAt(box: Box, { regions, image }: Pick<Scene, "regions" | "image">): Region {
-  const nearest = maxBy(regions, (region) => iou(region.box, box));
+  const nearest = maxBy(regions.filter(isTrusted), (region) => iou(region.box, box));
   const known = nearest && box !== WHOLE && iou(nearest.box, box) >= MARKED_IOU ? nearest : undefined;
   const features = unit(pool(image, box));
   return { box, features, category: known?.category ?? "other", label: known?.label ?? "", confidence: 1, count: 1 };

@@ -10,7 +10,7 @@ import type { Planner, Strategy } from "./plan.ts";
 import { PointerRows, pointerTo } from "./pointer.ts";
 import type { MentionedRegion, Region } from "./region.ts";
 import type { RankedRegion } from "./selection.ts";
-import { listed, sentence } from "./wording.ts";
+import { listed, sentence, withoutQuotation } from "./wording.ts";
 
 export interface Scene {
   image: Floats;
@@ -32,8 +32,10 @@ export interface Caption extends Passage {
 
 /** How sure the detector must be for a region to be planned. At 0.5, half as many captions again invent an object. */
 const TRUSTED = 0.7;
+/** The bar at high levels for clothes and scenery, which are there more often than captions say. */
+const LIKELY = 0.57;
 /** A region that few people would mention makes a clumsy sentence. Readers who chose more detail accept that sooner. */
-const MIN_SALIENCE = { usual: 0.15, detailed: 0.04 };
+const MIN_SALIENCE = { usual: 0.15, detailed: 0.02 };
 /** More regions than these make one sentence invent ways to join them. */
 const SENTENCE = { things: 4, worn: 2 };
 /** Whatever the detector found, the decoder may name this many things of its own accord. */
@@ -42,6 +44,9 @@ const OWN_ACCORD = 2;
 const NOTABLE_BODY_PARTS = ["hair", "beard"];
 
 export const isTrusted = ({ confidence }: Region): boolean => confidence >= TRUSTED;
+
+const isLikely = (region: Region, lexicon: Lexicon): boolean =>
+  isTrusted(region) || (!lexicon.isExhaustive(region.label) && region.confidence >= LIKELY);
 
 const isObvious = ({ category, label, taught }: Region): boolean =>
   category === "bodyparts" && !taught && !NOTABLE_BODY_PARTS.includes(label);
@@ -60,7 +65,11 @@ export class Captioner {
   }
 
   async caption(scene: Scene, detail: number, strategy?: Strategy): Promise<Caption> {
-    return this.tell(scene, await this.planner.order(mainRegions(scene.regions, detail), strategy), detail);
+    return this.tell(
+      scene,
+      await this.planner.order(mainRegions(scene.regions, detail, this.lexicon), strategy),
+      detail,
+    );
   }
 
   /** Words an ordered plan as one sentence. At high levels it then lists further regions, up to `detail` in all. */
@@ -69,7 +78,7 @@ export class Captioner {
     const plan = main.map(pointerTo);
     while (plan.length < Math.max(1, Math.min(detail, OWN_ACCORD))) plan.push({});
     const { pieces, certainty } = await this.writer.sentence(context, plan, new Judge(this.lexicon, scene.presence));
-    const text = sentence(pieces.join(""));
+    const text = sentence(withoutQuotation(pieces.join("")));
     const regions = this.ground(text, [...main, ...scene.regions]);
     const room = detail > DEFAULT_DETAIL ? detail - Math.max(plan.length, regions.length) : 0;
     const rest = await this.list(context, scene, this.unmentioned(scene, text).slice(0, Math.max(0, room)));
@@ -90,7 +99,7 @@ export class Captioner {
 
   private unmentioned({ regions }: Scene, told: string): Region[] {
     return regions.filter(
-      (region) => isTrusted(region) && !isObvious(region) && !this.lexicon.find(told, region.label),
+      (region) => isLikely(region, this.lexicon) && !isObvious(region) && !this.lexicon.find(told, region.label),
     );
   }
 
@@ -120,11 +129,14 @@ export class Captioner {
   }
 }
 
-function mainRegions(ranked: RankedRegion[], detail: number): Region[] {
-  const bar = (region: Region): number =>
-    MIN_SALIENCE[detail > DEFAULT_DETAIL && !isObvious(region) ? "detailed" : "usual"];
+function mainRegions(ranked: RankedRegion[], detail: number, lexicon: Lexicon): Region[] {
+  const detailed = detail > DEFAULT_DETAIL;
+  const bar = (region: Region): number => MIN_SALIENCE[detailed && !isObvious(region) ? "detailed" : "usual"];
   const chosen = ranked
-    .filter((region, rank) => isTrusted(region) && (!rank || region.salience >= bar(region)))
+    .filter(
+      (region, rank) =>
+        (detailed ? isLikely(region, lexicon) : isTrusted(region)) && (!rank || region.salience >= bar(region)),
+    )
     .slice(0, detail);
   const [worn, others] = partition(chosen, ({ category }) => category === "clothing" || category === "bodyparts");
   const things = others.slice(0, SENTENCE.things);

@@ -20,7 +20,7 @@ const CATEGORY_BAR = 0.3;
 const SUPPRESSION_IOU = 0.3;
 /** Two labels this sure are two things, such as a pizza on a table, however much they overlap. */
 const CERTAIN = 0.85;
-const FAINT = 0.15;
+const FAINT = 0.1;
 
 type Proposal = Omit<Region, "features" | "count"> & { strength: number; certain?: boolean };
 

@@ -23,7 +23,9 @@ const QUERY: Query = {
 /** The model reads something into any picture, so it must be surer where little suggests text. */
 const MIN_CERTAINTY = { likely: 0.42, possible: 0.72 };
 /** Print this long and clear needs no second reader. */
-const PLAIN_PRINT = { words: 12, clarity: 0.7, screenshotWords: 5 };
+const PLAIN_PRINT = { words: 12, clarity: 0.7, screenshotWords: 5, screenshotClarity: 0.5 };
+/** An answer that never ends has mostly slipped into counting. */
+const COUNTING_ON = /(\d+,?\s+){3}.*/s;
 const MAX_STRIPS = 6;
 const MAX_STRIP_ASPECT = 1.9;
 
@@ -36,11 +38,13 @@ export async function readText(
   const print = await readers.print();
   const clear = print.clarity >= PLAIN_PRINT.clarity;
   const plain =
-    kind === "screenshot" ? print.words >= PLAIN_PRINT.screenshotWords : clear && print.words >= PLAIN_PRINT.words;
+    kind === "screenshot"
+      ? print.words >= PLAIN_PRINT.screenshotWords && print.clarity >= PLAIN_PRINT.screenshotClarity
+      : clear && print.words >= PLAIN_PRINT.words;
   const parts = plain ? [print.text] : [];
   for (const strip of plain ? [] : strips(picture)) {
-    const { text, certainty } = await readers.ask(strip, QUERY);
-    if (certainty >= MIN_CERTAINTY[chance]) parts.push(text);
+    const { text, certainty, complete } = await readers.ask(strip, QUERY);
+    if (certainty >= MIN_CERTAINTY[chance]) parts.push(complete ? text : text.replace(COUNTING_ON, ""));
   }
   if (clear) parts.push(...missedRuns(print.text, parts.join(" ")));
   // Read out of place, a chart's figures would pass for its data.

@@ -18,6 +18,10 @@ export function sentence(text: string): string {
   return words && `${upperFirst(words.replace(/\b(a) (?=[aeio])(?!one|eu)/gi, "$1n "))}.`;
 }
 
+/** A glance is too small to read by, so what a caption says is written somewhere is a guess. */
+export const withoutQuotation = (caption: string): string =>
+  caption.replace(/\s(?:(?:that|which)\s)?(?:says|saying|reads|(?:has|with) the words?)\b(?! an? ).*|\s".*/, "");
+
 const NEUTRAL: [RegExp, string][] = [
   [/\b(?:wo)?man's\b/gi, "person's"],
   [

@@ -48,7 +48,7 @@ function sentence({ text, mentions }: Caption, options: ScriptOptions): Script {
     text.slice(0, end) + ending,
     kept.map((mention) => mention.end),
   );
-  // Hints are withheld at times, so that the decoder can also name a thing itself, or choose it.
+  // Hints are withheld at times, so that the decoder keeps looking at the picture, and can choose a thing itself.
   const withheld = options.blind ? 0 : random.pick([0, 0, 0.3, 0.3, 0.6, 1]);
   return {
     pieces: pieces.map((piece, index) => ({ text: piece, pointer: pointerTo(kept[index], withheld, options) })),

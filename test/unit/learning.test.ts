@@ -94,6 +94,7 @@ test.each([
 ])("%s teaches %s", (caption, term, label) => {
   const regions = ["cat", "couch"].map((name) => ({
     label: name,
+    confidence: 1,
     category: lexicon.categoryOf(name),
     box: [0, 0, 0.5, 0.5],
   }));

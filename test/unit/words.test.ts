@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import words from "../../models/lexicon.json";
 import { classify } from "../../src/content/names.ts";
 import { Lexicon, nounPhrase } from "../../src/pipeline/lexicon.ts";
-import { sentence, withoutGender } from "../../src/pipeline/wording.ts";
+import { sentence, withoutGender, withoutQuotation } from "../../src/pipeline/wording.ts";
 import { shortened } from "../../src/shared/shorten.ts";
 import "./arbitraries.ts";
 
@@ -52,6 +52,11 @@ test.each([
   ["Two girls and a female tennis player.", "Two children and a tennis player."],
   ["Woman holding his mother's manual.", "Person holding their parent's manual."],
 ])("%s loses its genders", (text, neutral) => expect(withoutGender(text)).toBe(neutral));
+
+test("a caption does not guess at what a sign says", () => {
+  expect(withoutQuotation("A sign that says open on a door")).toBe("A sign");
+  expect(withoutQuotation("A child reads a book")).toBe("A child reads a book");
+});
 
 test("a sentence does not end in mid-air", () => {
   expect(sentence(" a orange cat sitting on the")).toBe("An orange cat sitting.");
