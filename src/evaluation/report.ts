@@ -18,7 +18,6 @@ export async function plotLines(file: string, rows: TableRow[], x: string, y: st
   const names = [...new Set(rows.map((row) => String(row[series])))];
   const chart = Plot.plot({
     document: parseHTML("<html></html>").document,
-    style: "background:white;color:black;font-size:13px",
     ariaLabel: `${y} by ${x}, for each ${series}`,
     width: 760,
     marginRight: 250,
@@ -41,5 +40,6 @@ export async function plotLines(file: string, rows: TableRow[], x: string, y: st
     ],
   });
   chart.setAttribute("xmlns", "http://www.w3.org/2000/svg");
+  chart.setAttribute("style", "background:white;color:black;font-size:13px");
   await writeFile(file, `${chart.outerHTML}\n`);
 }

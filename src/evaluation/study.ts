@@ -32,12 +32,15 @@ export class Study {
     readonly folder: string,
   ) {
     const splits = (["train", "stream", "dev", "no-pixels"] as const).flatMap((split) => data.coco(split));
-    this.cider = ciderScorer(splits.map(({ captions }) => captions.map(withoutGender)));
+    this.cider = ciderScorer(splits.map(({ captions }) => captions.map((text) => withoutGender(text))));
   }
 
   /** With COCO's document frequencies, and gender made neutral on both sides. */
   score(caption: string, references: string[]): number {
-    return this.cider(withoutGender(caption), references.map(withoutGender));
+    return this.cider(
+      withoutGender(caption),
+      references.map((text) => withoutGender(text)),
+    );
   }
 }
 

@@ -5,10 +5,7 @@ import type { Browser, Frame, Page, Target, WebWorker } from "puppeteer-core";
 const POLL_MS = 25;
 
 /** Waits until `probe` gives something truthy. A probe that throws is tried again. */
-export async function until<Value>(
-  probe: () => Promise<Value>,
-  timeout = Number(process.env.TT ?? 60_000),
-): Promise<NonNullable<Value>> {
+export async function until<Value>(probe: () => Promise<Value>, timeout = 60_000): Promise<NonNullable<Value>> {
   let cause: unknown;
   for (const deadline = Date.now() + timeout; Date.now() < deadline; await delay(POLL_MS)) {
     const value = await probe().catch((error: unknown) => void (cause = error));

@@ -74,9 +74,9 @@ export class Learner {
   /** The sight as the user's teaching changes it. Where nothing applies it is the very same object. */
   apply(sight: Sight, lessons: Lesson[], weights?: Weights): Sight {
     if (!lessons.length) return sight;
-    const { regions, strength } = recognise(sight, lessons, this.norms);
+    const { regions, presence, strength } = recognise(sight, lessons, this.norms);
     if (!regions[0]?.taught && !(strength && weights)) return sight;
-    return { ...sight, regions, user: weights && { weights, strength } };
+    return { ...sight, regions, presence, user: weights && { weights, strength } };
   }
 
   async learn(

@@ -5,7 +5,6 @@ import { isTrusted } from "../pipeline/captioner.ts";
 import type { Sight } from "../pipeline/describer.ts";
 import { iou, WHOLE } from "../pipeline/geometry.ts";
 import type { Category, Region } from "../pipeline/region.ts";
-import type { RankedRegion } from "../pipeline/selection.ts";
 import { bestMatch, lookOf, type Look, type Norms } from "./likeness.ts";
 import { regionAt } from "./subject.ts";
 
@@ -35,54 +34,81 @@ const LIKENESS = {
   scene: [0.78, 0.92],
 };
 
+const FAINTEST = 0.35;
+const RENAMED_PRESENCE = 0.3;
+
+interface Match {
+  region: Region;
+  term: string;
+  score: number;
+}
+
 export function recognise(
   sight: Sight,
   lessons: Lesson[],
   norms: Norms,
-): { regions: RankedRegion[]; strength: number } {
-  const scene = lookOf(sight, WHOLE, norms).shape;
-  const nearest = Math.max(...lessons.map((lesson) => dot(lesson.scene, scene)));
-  const [from, to] = LIKENESS.scene;
-
-  const named = lessons.filter(({ term }) => term);
-  const matches = Object.values(groupBy(named, ({ term }) => `:${term!.toLowerCase()}`)).flatMap((examples) => {
-    const prototype = unit(weightedMean(examples.map(({ shape }) => shape)));
-    const labels = examples.map(({ label }) => label);
-    const candidates: Region[] = sight.regions.filter((region) => isTrusted(region) && labels.includes(region.label));
-    if (labels.includes(""))
-      candidates.push(regionAt(bestMatch(sight, prototype, norms), sight), regionAt(WHOLE, sight));
-    const scored = candidates.flatMap((region) => {
-      const look = lookOf(sight, region.box, norms);
-      const score = dot(look.shape, prototype);
-      return fits(look, score, region, examples) && !outdone(look, region, examples, lessons) ? { region, score } : [];
-    });
-    const best = maxBy(scored, ({ score }) => score);
-    return best ? { ...best, term: examples.at(-1)!.term! } : [];
-  });
-
+): Pick<Sight, "regions" | "presence"> & { strength: number } {
+  const byTerm = groupBy(
+    lessons.filter(({ term }) => term),
+    ({ term }) => `:${term!.toLowerCase()}`,
+  );
+  const matches = Object.values(byTerm).flatMap(
+    (examples) => matchOf(sight, consistent(examples), lessons, norms) ?? [],
+  );
   const taught = uniqBy(
     matches.sort((a, b) => b.score - a.score),
     ({ region }) => region.label,
   );
-  const replaced = (region: Region): boolean =>
-    taught.some(
-      (match) =>
-        match.region.label === region.label ||
-        (!match.region.label && iou(match.region.box, region.box) > 0.7 && region.box !== WHOLE),
-    );
-  // What the user took the trouble to name matters most, so it is selected first.
-  const regions = [
-    ...taught.map(({ region, term }) => ({ ...region, label: term, confidence: 1, salience: 1, taught: true })),
-    ...sight.regions.filter((region) => !replaced(region)),
-  ];
-  return { regions, strength: Math.min(1, Math.max(0, (nearest - from) / (to - from))) };
+  const replaced = ({ label, box }: Region): boolean =>
+    taught.some(({ region }) => (region.label ? region.label === label : box !== WHOLE && iou(region.box, box) > 0.7));
+
+  const scene = lookOf(sight, WHOLE, norms).shape;
+  const nearest = Math.max(...lessons.map((lesson) => dot(lesson.scene, scene)));
+  const [from, to] = LIKENESS.scene;
+  return {
+    // What the user took the trouble to name matters most, so it is selected first.
+    regions: [
+      ...taught.map(({ region, term }) => ({ ...region, label: term, confidence: 1, salience: 1, taught: true })),
+      ...sight.regions.filter((region) => !replaced(region)),
+    ],
+    // Naming "a cat" beside "Miso" would be heard as a second animal.
+    presence: new Map([
+      ...sight.presence,
+      ...taught.map(({ region }): [string, number] => [region.label, RENAMED_PRESENCE]),
+    ]),
+    strength: Math.min(1, Math.max(0, (nearest - from) / (to - from))),
+  };
 }
 
-function fits(look: Look, score: number, { category, label }: Region, examples: Lesson[]): boolean {
+/** Without a marked region, we may have tied a word to the wrong thing. A majority of its examples outvotes that. */
+function consistent(examples: Lesson[]): Lesson[] {
+  const largest = maxBy(Object.values(groupBy(examples, ({ label }) => `:${label}`)), ({ length }) => length)!;
+  return largest.length > examples.length / 2 ? largest : examples;
+}
+
+function matchOf(sight: Sight, examples: Lesson[], lessons: Lesson[], norms: Norms): Match | undefined {
+  const prototype = unit(weightedMean(examples.map(({ shape }) => shape)));
+  const labels = examples.map(({ label }) => label);
+  const candidates: Region[] = sight.regions.filter(
+    ({ label, confidence }) => labels.includes(label) && confidence >= FAINTEST,
+  );
+  if (labels.includes("")) candidates.push(regionAt(bestMatch(sight, prototype, norms), sight), regionAt(WHOLE, sight));
+  const matches = candidates.flatMap((region) => {
+    const look = lookOf(sight, region.box, norms);
+    const score = dot(look.shape, prototype);
+    const accepted = fits(look, score, region, examples) && !outdone(look, region, examples, lessons);
+    return accepted ? { region, score, term: examples.at(-1)!.term! } : [];
+  });
+  return maxBy(matches, ({ score }) => score);
+}
+
+function fits(look: Look, score: number, region: Region, examples: Lesson[]): boolean {
   const name = /^\p{Lu}/u.test(examples[0].term!);
-  const bar = name && category === "people" ? LIKENESS.people : label ? barFor(examples) : LIKENESS.usual;
+  // Likeness may be loose only where the detector vouches for the kind of thing.
+  const vouched = region.label && isTrusted(region) && examples.every(({ label }) => label === region.label);
+  const bar = name && region.category === "people" ? LIKENESS.people : vouched ? barFor(examples) : LIKENESS.usual;
   const colours = unit(weightedMean(examples.map((example) => example.colours)));
-  return score >= bar && (!name || category !== "animals" || dot(look.colours, colours) >= LIKENESS.colours);
+  return score >= bar && (!name || region.category !== "animals" || dot(look.colours, colours) >= LIKENESS.colours);
 }
 
 function barFor(examples: Lesson[]): number {

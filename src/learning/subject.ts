@@ -65,7 +65,9 @@ function newWords(
   lexicon: Lexicon,
   { common, openers }: Vocabulary,
 ): Omit<Mention, "label"> | undefined {
-  const shouting = caption === caption.toUpperCase();
+  // In capitals or Title Case, a capital marks no name.
+  const capitalised = caption.match(/(?<=\s)\p{Lu}/gu)?.length ?? 0;
+  const shouting = capitalised > 2 && capitalised > caption.split(" ").length / 2;
   const words = [...caption.matchAll(WORD)].map(({ 0: word, index: start }) => {
     const lower = word.toLowerCase();
     const opens = /(^|[.!?]\s+)$/.test(caption.slice(0, start));

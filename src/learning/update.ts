@@ -13,7 +13,7 @@ import type { Example } from "./examples.ts";
 
 const UPDATE = {
   steps: 8,
-  rate: 1.5e-3,
+  rate: 7e-4,
   /** One remembered example joins every so many steps. */
   replayEvery: 2,
   /** How far an update may raise the loss on what is already known, in nats a token. */

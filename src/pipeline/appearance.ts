@@ -38,7 +38,8 @@ export function judgeAppearance(traits: Floats, picture: Picture): Appearance {
   const other = maxBy(KINDS.slice(1), logit)!;
   const clearly = logit(other) > CUT_OFFS.otherKind && (other === "screenshot" || logit(other) > logit("photo"));
   const kind = clearly ? other : logit("photo") > CUT_OFFS.notPhoto ? "photo" : mayHoldText ? "graphic" : "drawing";
-  const flaw = exposure ?? (logit("blurred") > CUT_OFFS.blurred ? "blurred" : undefined);
+  const lightOnDark = exposure === "dark" && logit("text") > CUT_OFFS.likelyText;
+  const flaw = (lightOnDark ? undefined : exposure) ?? (logit("blurred") > CUT_OFFS.blurred ? "blurred" : undefined);
   const text = !mayHoldText ? "none" : logit("text") > CUT_OFFS.likelyText ? "likely" : "possible";
   return { kind, flaw, text, soft: logit("blurred") > CUT_OFFS.soft };
 }

@@ -1,5 +1,5 @@
 /** Chooses, orders and words the regions of a photo. */
-import { partition, sortBy, uniqBy } from "es-toolkit";
+import { escapeRegExp, partition, sortBy, uniqBy } from "es-toolkit";
 import type { Floats } from "../networks/tensor.ts";
 import { DEFAULT_DETAIL } from "../shared/limits.ts";
 import { Writer } from "./generation.ts";
@@ -78,7 +78,7 @@ export class Captioner {
     const plan = main.map(pointerTo);
     while (plan.length < Math.max(1, Math.min(detail, OWN_ACCORD))) plan.push({});
     const { pieces, certainty } = await this.writer.sentence(context, plan, new Judge(this.lexicon, scene.presence));
-    const text = sentence(withoutQuotation(pieces.join("")));
+    const text = sentence(main.filter(({ taught }) => taught).reduce(speltAsTaught, withoutQuotation(pieces.join(""))));
     const regions = this.ground(text, [...main, ...scene.regions]);
     const room = detail > DEFAULT_DETAIL ? detail - Math.max(plan.length, regions.length) : 0;
     const rest = await this.list(context, scene, this.unmentioned(scene, text).slice(0, Math.max(0, room)));
@@ -98,9 +98,10 @@ export class Captioner {
   }
 
   private unmentioned({ regions }: Scene, told: string): Region[] {
-    return regions.filter(
-      (region) => isLikely(region, this.lexicon) && !isObvious(region) && !this.lexicon.find(told, region.label),
-    );
+    // In a sentence the decoder can refuse a doubtful region. In a list nothing checks it.
+    const sure = (region: Region): boolean =>
+      region.category === "clothing" ? isLikely(region, this.lexicon) : isTrusted(region);
+    return regions.filter((region) => sure(region) && !isObvious(region) && !this.lexicon.find(told, region.label));
   }
 
   private async list(context: Context, scene: Scene, planned: Region[]): Promise<Passage> {
@@ -127,6 +128,12 @@ export class Captioner {
       words: nounPhrase(text, mention, Math.min(mention.start, sorted[index - 1]?.mention.end ?? 0)),
     }));
   }
+}
+
+/** The decoder may take a name for a common noun, and write "a miso". */
+function speltAsTaught(text: string, { label, category }: Region): string {
+  const article = /^\p{Lu}/u.test(label) && (category === "animals" || category === "people") ? "(?:an? )?" : "";
+  return text.replace(new RegExp(`(?<!\\p{L})${article}${escapeRegExp(label)}`, "iu"), () => label);
 }
 
 function mainRegions(ranked: RankedRegion[], detail: number, lexicon: Lexicon): Region[] {

@@ -162,7 +162,9 @@ export class Describer {
       return unsure ? { ...caption, text: `Unsure, perhaps ${lowerFirst(caption.text)}` } : caption;
     }
     // Our captions are learned from photos. Anything else gets its subject at most, never a scene.
-    const subjects = sight.regions.filter(({ confidence }) => confidence > SURE_OF_DRAWING).slice(0, 1);
+    const subjects = sight.regions
+      .filter(({ confidence, label }) => confidence > SURE_OF_DRAWING && this.lexicon.isExhaustive(label))
+      .slice(0, 1);
     const shows = kind === "drawing" || kind === "graphic" ? subjects : [];
     const { regions } = await this.captioner.more({ ...sight, regions: shows }, "", 1);
     return { text: sentence([KIND_NAMES[kind], ...regions.map(({ words }) => `showing ${words}`)].join(" ")), regions };
@@ -174,7 +176,8 @@ function finish(
   sight: Sight,
   { guessGender }: Style,
 ): Omit<Description, "imageText"> {
-  const worded = (words: string): string => (guessGender ? words : withoutGender(words));
+  const taught = sight.regions.flatMap(({ taught, label }) => (taught ? label : []));
+  const worded = (words: string): string => (guessGender ? words : withoutGender(words, taught));
   const placed = (box: Box): Box => fromView(box, sight.view).map((edge) => Math.round(edge * 1000) / 1000) as Box;
   return {
     caption: worded(text),

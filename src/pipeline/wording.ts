@@ -46,11 +46,12 @@ const NEUTRAL: [RegExp, string][] = [
   [/\b(people|children) and \1\b/gi, "$1"],
 ];
 
-/** We cannot know anyone's gender from a picture. */
-export function withoutGender(text: string): string {
+/** We cannot know anyone's gender from a picture. The user's own words, such as a dog called Lady, stay. */
+export function withoutGender(text: string, kept: string[] = []): string {
   return NEUTRAL.reduce(
     (result, [pattern, neutral]) =>
       result.replace(pattern, (match: string, group: string) => {
+        if (kept.some((term) => term.split(" ").includes(match))) return match;
         const words = neutral.replace("$1", () => group);
         return /^\p{Lu}/u.test(match) ? upperFirst(words) : words;
       }),

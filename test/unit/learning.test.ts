@@ -89,6 +89,7 @@ test.each([
   ["Miso asleep on the sofa", "Miso", "cat"],
   ["My cat Mister Socks on a sofa", "Mister Socks", "cat"],
   ["A cat on a zorvan", "zorvan", "couch"],
+  ["Miso NAPPING ON THE SOFA", "Miso", "cat"],
   ["A fox on a sofa", "fox", "cat"],
   ["A cat lounging on a couch", undefined, "cat"],
 ])("%s teaches %s", (caption, term, label) => {
