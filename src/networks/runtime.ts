@@ -19,8 +19,10 @@ export function createRuntime(
   options: Ort.InferenceSession.SessionOptions = {},
 ): Runtime {
   const wrap = (session: Ort.InferenceSession): Session => ({
-    run: async (feeds) =>
-      (await session.run(mapValues(feeds, ({ data, dims }) => new ort.Tensor(data, dims)))) as unknown as Weights,
+    async run(feeds) {
+      const outputs = await session.run(mapValues(feeds, ({ data, dims }) => new ort.Tensor(data, dims)));
+      return mapValues(outputs, ({ data, dims }) => ({ data: data as Float32Array, dims }));
+    },
     release: () => session.release(),
   });
   return async (graph, outputs) => {

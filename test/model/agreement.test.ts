@@ -39,8 +39,7 @@ test.each([
   expect(divergence).toBeLessThan(0.1);
 });
 
-test("the rewriter agrees with transformers", async () => {
-  const { prompt, answer } = reference.rewriter;
+test.each(reference.rewriter)("the rewriter agrees with transformers on $prompt", async ({ prompt, answer }) => {
   expect(await withRewriter(nodeRuntime, modelFiles, (rewrite) => rewrite(prompt))).toBe(answer);
 });
 
