@@ -34,6 +34,8 @@ export interface Caption extends Passage {
 const TRUSTED = 0.7;
 /** The bar at high levels for clothes and scenery, which are there more often than captions say. */
 const LIKELY = 0.57;
+/** The bar for minor objects, which the detector mistakes most often. */
+const SURE = 0.88;
 /** A region that few people would mention makes a clumsy sentence. Readers who chose more detail accept that sooner. */
 const MIN_SALIENCE = { usual: 0.15, detailed: 0.02 };
 /** More regions than these make one sentence invent ways to join them. */
@@ -45,8 +47,11 @@ const NOTABLE_BODY_PARTS = ["hair", "beard"];
 
 export const isTrusted = ({ confidence }: Region): boolean => confidence >= TRUSTED;
 
-const isLikely = (region: Region, lexicon: Lexicon): boolean =>
-  isTrusted(region) || (!lexicon.isExhaustive(region.label) && region.confidence >= LIKELY);
+/** The bar beyond the default level. */
+function isLikely({ label, confidence, salience }: RankedRegion, lexicon: Lexicon): boolean {
+  if (!lexicon.isExhaustive(label)) return confidence >= LIKELY;
+  return confidence >= (salience < MIN_SALIENCE.usual ? SURE : TRUSTED);
+}
 
 const isObvious = ({ category, label, taught }: Region): boolean =>
   category === "bodyparts" && !taught && !NOTABLE_BODY_PARTS.includes(label);
@@ -99,8 +104,8 @@ export class Captioner {
 
   private unmentioned({ regions }: Scene, told: string): Region[] {
     // In a sentence the decoder can refuse a doubtful region. In a list nothing checks it.
-    const sure = (region: Region): boolean =>
-      region.category === "clothing" ? isLikely(region, this.lexicon) : isTrusted(region);
+    const sure = (region: RankedRegion): boolean =>
+      isLikely(region, this.lexicon) && (region.category === "clothing" || isTrusted(region));
     return regions.filter((region) => sure(region) && !isObvious(region) && !this.lexicon.find(told, region.label));
   }
 
