@@ -4,9 +4,10 @@ import { modelFiles } from "../../src/cli/model-files.ts";
 import { nodeRuntime } from "../../src/cli/node-runtime.ts";
 import { readPicture } from "../../src/cli/picture-file.ts";
 import { launch } from "../../src/harness/launch.ts";
+import { Safetensors } from "../../src/networks/safetensors.ts";
 import { floats } from "../../src/networks/tensor.ts";
 import { agreement, MIN_AGREEMENT } from "../../src/offscreen/accelerator.ts";
-import { Describer } from "../../src/pipeline/describer.ts";
+import { Encoder } from "../../src/pipeline/encoder.ts";
 import { resize } from "../../src/pipeline/picture.ts";
 
 test(
@@ -37,8 +38,15 @@ test(
         },
         [...picture.data],
       );
-      const { encoder } = await Describer.load(nodeRuntime, modelFiles);
-      expect(agreement({ tokens: floats(tokens) }, await encoder.glance(picture))).toBeGreaterThan(MIN_AGREEMENT);
+      const pack = new Safetensors(await modelFiles("vision.int8"));
+      const student = new Safetensors(await modelFiles("student.safetensors")).weights();
+      const likeness = async (form) =>
+        agreement(
+          { tokens: floats(tokens) },
+          await (await Encoder.load(nodeRuntime, pack, student, form)).glance(picture),
+        );
+      expect(await likeness("gpu")).toBeGreaterThan(0.9999);
+      expect(await likeness("cpu")).toBeGreaterThan(MIN_AGREEMENT);
     } finally {
       await browser.close();
     }
