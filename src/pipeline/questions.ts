@@ -9,7 +9,7 @@ import { sentence } from "./wording.ts";
 const UNSURE = "Unsure.";
 const YES_OR_NO = /^\s*(is|are|was|were|does|do|did|has|have|can|could|any)\b/i;
 /** The model leans towards yes, and a false yes invents something. */
-const BARS = { yes: 0.8, no: 0.4, open: 0.45, absent: 0.03 };
+const BARS = { yes: 0.8, no: 0.4, open: 0.45, absent: 0.03, seen: 0.7 };
 
 export async function answer(
   language: Language,
@@ -27,7 +27,9 @@ export async function answer(
         language.tokens.text([id]).trim().toLowerCase() === word ? probability : 0,
       );
     const yes = mass("yes") / (mass("yes") + mass("no"));
-    return yes < BARS.no ? "No." : yes > BARS.yes && !absent(question) ? "Yes." : UNSURE;
+    // The model also says no to things that the detector plainly sees.
+    const seen = lexicon.mentions(question).some(({ label }) => presence.get(label)! > BARS.seen);
+    return yes < BARS.no && !seen ? "No." : yes > BARS.yes && !absent(question) ? "Yes." : UNSURE;
   }
   // "What colour is the dog?" gets a colour from the model whether or not there is a dog.
   if (absent(question)) return UNSURE;

@@ -96,7 +96,9 @@ test("what is on screen goes first, and what the reader focuses jumps the queue"
     order = [];
     new MutationObserver((records) => records.forEach(({ target }) => order.push(target.parentNode.id)))
       .observe(document, { subtree: true, attributeFilter: ["alt"] });
-    </script>${links.join("")}`);
+    </script><div hidden>${links.join("")}</div>`);
+  // Shown only once all have loaded, since a picture that is still loading cannot go first.
+  await page.$eval("div", (feed) => (feed.hidden = false));
   await nameMatching(page, "#p0");
   await page.$eval("#p11", (link) => link.focus({ preventScroll: true }));
   await nameMatching(page, "#p11");
