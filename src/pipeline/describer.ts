@@ -7,7 +7,7 @@ import { Safetensors } from "../networks/safetensors.ts";
 import type { Floats, Weights } from "../networks/tensor.ts";
 import { appearanceNetwork, judgeAppearance, type Appearance, type Flaw, type Kind } from "./appearance.ts";
 import { Captioner, isTrusted, type Caption, type Scene } from "./captioner.ts";
-import { Encoder, type Eyes } from "./encoder.ts";
+import { Encoder } from "./encoder.ts";
 import { crop, fromView, padded, viewOf } from "./framing.ts";
 import { WHOLE, type Box } from "./geometry.ts";
 import { Language } from "./language.ts";
@@ -68,7 +68,7 @@ export class Describer {
   readonly captioner: Captioner;
 
   private constructor(
-    readonly encoder: Eyes,
+    readonly encoder: Encoder,
     readonly language: Language,
     readonly planner: Planner,
     readonly lexicon: Lexicon,
@@ -78,16 +78,14 @@ export class Describer {
     this.captioner = new Captioner(language, planner, lexicon);
   }
 
-  static async load(runtime: Runtime, files: ModelFiles, accelerate = (eyes: Eyes): Eyes => eyes): Promise<Describer> {
+  static async load(runtime: Runtime, files: ModelFiles): Promise<Describer> {
     const trained = async (name: TrainedName): Promise<Weights> => new Safetensors(await files(name)).weights();
     const tokens = await Tokens.load(files);
     const lexicon = new Lexicon(parseJson(await files("lexicon.json")));
     const small = { ...(await trained("regions.safetensors")), ...(await trained("planner.safetensors")) };
     const graph = new Graph({ frozen: await trained("appearance.safetensors") });
     return new Describer(
-      accelerate(
-        await Encoder.load(runtime, new Safetensors(await files("vision.int8")), await trained("student.safetensors")),
-      ),
+      await Encoder.load(runtime, new Safetensors(await files("vision.int8")), await trained("student.safetensors")),
       await Language.load(
         runtime,
         new Safetensors(await files("decoder.int8")),
