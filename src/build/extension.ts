@@ -10,7 +10,7 @@ import { manifestFor, type BrowserName } from "./manifest.ts";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const PAGES = ["popup", "panel", "options", "welcome"];
-const ORT_FILES = ["mjs", "wasm"].map((ending) => `ort-wasm-simd-threaded.${ending}`);
+const ORT_FILES = ["mjs", "wasm", "jspi.mjs", "jspi.wasm"].map((ending) => `ort-wasm-simd-threaded.${ending}`);
 
 /** Store packages leave the packs out, and build them on first run. */
 export async function buildExtension(browser: BrowserName, outdir: string, packsBundled = true): Promise<void> {
@@ -60,6 +60,7 @@ async function bundle(outdir: string, packsBundled: boolean): Promise<void> {
       background: "src/background/index.ts",
       offscreen: "src/offscreen/index.ts",
       worker: "src/offscreen/worker.ts",
+      "gpu-worker": "src/offscreen/gpu-worker.ts",
       installer: "src/popup/installer.ts",
       ...Object.fromEntries(PAGES.map((page) => [page, `src/popup/${page}.tsx`])),
     },

@@ -3,6 +3,7 @@ import { parseArgs } from "node:util";
 import { buildAnchors } from "../training/anchors.ts";
 import { trainAppearance } from "../training/appearance.ts";
 import { trainCaptions } from "../training/captions.ts";
+import { critiqueCaptions } from "../training/critique.ts";
 import { Data } from "../training/data.ts";
 import { distil } from "../training/distil.ts";
 import { encodePhotos } from "../training/glances.ts";
@@ -24,6 +25,7 @@ const STAGES: Record<string, (bench: Workbench) => Promise<void>> = {
   planner: trainPlanner,
   appearance: trainAppearance,
   caption: trainCaptions,
+  critique: critiqueCaptions,
   anchors: buildAnchors,
 };
 

@@ -7,7 +7,7 @@ import type { Strategy } from "../pipeline/plan.ts";
 import { MAX_DETAIL } from "../shared/limits.ts";
 import { annotate, trueRegion } from "../training/annotations.ts";
 import { hasPixels, type EntitiesPhoto } from "../training/data.ts";
-import { matches } from "../training/planner.ts";
+import { meantBy } from "../training/planner.ts";
 import { ciderScorer } from "./cider.ts";
 import { meteor } from "./meteor.ts";
 import { percent, plotLines, printTable, type TableRow } from "./report.ts";
@@ -73,9 +73,7 @@ function systemsOf({ describer: { captioner, planner, lexicon }, sight }: Study)
   };
   others["detections matched to ground truth"] = async (photo, detail) => {
     const seen = await sight(photo);
-    const plan = reference(photo, detail)?.mentions.map((mention) =>
-      seen.regions.find((region) => matches(region, mention)),
-    );
+    const plan = reference(photo, detail)?.mentions.map((mention) => meantBy(mention, seen.regions).at(0));
     return (
       plan &&
       counted(

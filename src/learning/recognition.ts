@@ -1,7 +1,7 @@
 /** Finds what the user taught in a new picture, and how far their adapter should act on it. */
 import { groupBy, maxBy, meanBy, uniqBy } from "es-toolkit";
 import { dot, unit, weightedMean } from "../networks/tensor.ts";
-import { isTrusted } from "../pipeline/captioner.ts";
+import { isTrusted } from "../pipeline/choice.ts";
 import type { Sight } from "../pipeline/describer.ts";
 import { iou, WHOLE } from "../pipeline/geometry.ts";
 import type { Category, Region } from "../pipeline/region.ts";

@@ -1,7 +1,8 @@
 /** Works out which word a correction teaches, and which region it stands for. */
 import { maxBy } from "es-toolkit";
 import { unit } from "../networks/tensor.ts";
-import { isTrusted, type Scene } from "../pipeline/captioner.ts";
+import type { Scene } from "../pipeline/captioner.ts";
+import { isTrusted } from "../pipeline/choice.ts";
 import { pool } from "../pipeline/encoder.ts";
 import { iou, WHOLE, type Box } from "../pipeline/geometry.ts";
 import type { Lexicon, Mention } from "../pipeline/lexicon.ts";
@@ -87,5 +88,6 @@ export function regionAt(box: Box, { regions, image }: Pick<Scene, "regions" | "
   const nearest = maxBy(regions.filter(isTrusted), (region) => iou(region.box, box));
   const known = nearest && box !== WHOLE && iou(nearest.box, box) >= MARKED_IOU ? nearest : undefined;
   const features = unit(pool(image, box));
-  return { box, features, category: known?.category ?? "other", label: known?.label ?? "", confidence: 1, count: 1 };
+  const { category = "other", label = "" } = known ?? {};
+  return { box, features, category, label, confidence: 1, interest: 1, count: 1 };
 }

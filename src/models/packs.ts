@@ -4,11 +4,12 @@ import { packDecoder } from "../networks/decoder.ts";
 import { quantize } from "../networks/quantize.ts";
 import { packRewriter } from "../networks/rewriter.ts";
 import { encodeSafetensors, Safetensors } from "../networks/safetensors.ts";
+import type { Weights } from "../networks/tensor.ts";
 import { packVision } from "../networks/vision.ts";
 import type { Bytes, HubFile, ModelRole, Shelf, Source } from "./hub.ts";
 
 /** Raise this when a pack's layout changes, so that cached packs are built again. */
-const LAYOUT = 1;
+const LAYOUT = 2;
 
 export const PACKS = {
   captioner: ["vision.int8", "decoder.int8", "embeddings.int8", "tokenizer.json"],
@@ -45,6 +46,9 @@ export const roleOf = (name: string): ModelRole | undefined =>
 export const shelfName = (name: PackName): string => `${lock[roleOf(name)!].revision.slice(0, 8)}-${LAYOUT}-${name}`;
 
 export const parseJson = <Parsed>(bytes: Uint8Array): Parsed => JSON.parse(new TextDecoder().decode(bytes));
+
+export const weightsOf = async (files: ModelFiles, name: TrainedName): Promise<Weights> =>
+  new Safetensors(await files(name)).weights();
 
 export async function isInstalled(role: ModelRole, shelf: Shelf): Promise<boolean> {
   return (await Promise.all(PACKS[role].map((name) => shelf.has(shelfName(name))))).every(Boolean);

@@ -18,6 +18,8 @@ type Attributes = Record<string, number | number[] | { float: number } | string>
 /** An input of an operation, and how the output's gradient gives that input's. */
 type Derivative = [input: Value, gradient: (outputGradient: Value) => Value];
 
+export type Device = "cpu" | "gpu";
+
 export interface Parameter {
   dims: number[];
   /** Spread of the random starting values. */
@@ -31,6 +33,8 @@ export interface GraphOptions {
   frozen?: Weights;
   /** Whether to record derivatives towards the parameters that are inputs. */
   differentiable?: boolean;
+  /** The two have different operators for eight-bit weights. */
+  device?: Device;
 }
 
 export const PACK_PATH = "pack";
@@ -39,6 +43,7 @@ const CONTRIB_OPS = new Set([
   "DynamicQuantizeMatMul",
   "FastGelu",
   "FusedMatMul",
+  "MatMulNBits",
   "MultiHeadAttention",
   "QuickGelu",
   "RotaryEmbedding",

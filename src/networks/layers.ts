@@ -16,8 +16,10 @@ export interface LinearOptions {
 export function packedLinear(g: Graph, x: Value, name: string, options: LinearOptions = {}): Value {
   const [weight, scale] = [g.packed(`${name}.weight`), g.packed(`${name}.scale`)];
   const bias = `${name}.bias` in g.options.pack!.entries ? [g.packed(`${name}.bias`)] : [];
+  const biased = (product: Value): Value => [product, ...bias].reduce((a, b) => g.op("Add", [a, b]));
+  if (g.options.device === "gpu") return biased(blockProduct(g, x, weight, scale));
   const y = options.unevenRows
-    ? [rowScaledProduct(g, x, weight, scale), ...bias].reduce((a, b) => g.op("Add", [a, b]))
+    ? biased(rowScaledProduct(g, x, weight, scale))
     : g.op("DynamicQuantizeMatMul", [x, weight, scale, g.byte(ZERO_POINT), ...bias]);
   return g.record(y, [
     x,
@@ -34,6 +36,16 @@ function rowScaledProduct(g: Graph, x: Value, weight: Value, scale: Value): Valu
   const peaks = g.op("Add", [g.op("ReduceMax", [g.op("Abs", [x]), g.integers([-1])]), g.scalar(1e-20)]);
   const even = g.op("Mul", [x, g.op("Reciprocal", [peaks])]);
   return g.op("Mul", [g.op("DynamicQuantizeMatMul", [even, weight, scale, g.byte(ZERO_POINT)]), peaks]);
+}
+
+const GPU_BLOCK = 32;
+
+/** WebGPU wants the same bytes as blocks along each output. The runtime rearranges them once, when it loads. */
+function blockProduct(g: Graph, x: Value, weight: Value, scale: Value): Value {
+  const [K, N] = g.options.pack!.locate(weight).shape;
+  const blocks = g.op("Reshape", [g.op("Transpose", [weight], { perm: [1, 0] }), g.integers([N, -1, GPU_BLOCK])]);
+  const scales = g.op("Tile", [g.op("Reshape", [scale, g.integers([N, 1])]), g.integers([1, K / GPU_BLOCK])]);
+  return g.op("MatMulNBits", [x, blocks, scales], { K, N, bits: 8, block_size: GPU_BLOCK });
 }
 
 export interface Adapter {

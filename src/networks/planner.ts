@@ -27,10 +27,10 @@ export function groupingNetwork(g: Graph): { logits: Value } {
   return { logits: perceptron(g, g.input("pairs"), "grouping", [8, 16, 8, 1]) };
 }
 
-/** features and meanings [regions, width], facts [regions, 11] → logits [regions, 1] of being mentioned. */
+/** features and meanings [regions, width], facts [regions, 12] → logits [regions, 1] of being mentioned. */
 export function selectionNetwork(g: Graph, width: number): { logits: Value } {
   const inputs = concat(g, summary(g, "selection", width, 20), g.input("facts"), 1);
-  return { logits: perceptron(g, inputs, "selection", [31, 30, 20, 1]) };
+  return { logits: perceptron(g, inputs, "selection", [32, 30, 20, 1]) };
 }
 
 /** The same with facts [regions, 22], and places [10, regions] → the log of a soft permutation [regions, places]. */

@@ -10,19 +10,21 @@ const WIDTH = 768;
 const PRIOR_LOGITS = { patch: -6, picture: -2.5 };
 
 /**
- * Input: patches [patches, width]. Outputs: classes [patches, labels], logits of what each patch shows, and
- * presence [1, labels], of what the picture holds. Presence pools the classes, so a label that captions name but
- * nobody boxed still learns where it is.
+ * Input: patches [patches, width]. `classes` [patches, labels] holds logits of what each patch shows, and each
+ * `verdict` [1, labels] those of one question about the whole picture. Verdicts pool the classes, so a label that
+ * captions name but nobody boxed still learns where it is.
  */
 export function regionHead(
   g: Graph,
   { name, hidden, labels }: { name: string; hidden: number; labels: number },
-): { classes: Value; presence: Value } {
+): { classes: Value; verdict(question: string): Value } {
   const patches = g.input("patches");
   const whole = mul(g, sumOver(g, patches, 0), g.scalar(1 / PATCH_GRID ** 2));
   const local = dense(g, patches, `${name}/local`, WIDTH, hidden, 0.5);
   const units = relu(g, addRow(g, local, dense(g, whole, `${name}/context`, WIDTH, hidden, 0.5)), 0.05);
-  const classes = add(g, dense(g, units, `${name}/classes`, hidden, labels, 0.3), g.scalar(PRIOR_LOGITS.patch));
+  const direct = dense(g, patches, `${name}/direct`, WIDTH, labels, 0);
+  const evidence = add(g, direct, dense(g, units, `${name}/classes`, hidden, labels, 0.3));
+  const classes = add(g, evidence, g.scalar(PRIOR_LOGITS.patch));
   const pooled = add(g, logSumExp(g, classes, 0), g.scalar(PRIOR_LOGITS.picture));
-  return { classes, presence: add(g, pooled, dense(g, whole, `${name}/whole`, WIDTH, labels, 0)) };
+  return { classes, verdict: (question) => add(g, pooled, dense(g, whole, `${name}/${question}`, WIDTH, labels, 0)) };
 }

@@ -4,7 +4,7 @@ import type { Graph, Value } from "./graph.ts";
 import { adaptedLinear, attend, packedLinear, type Adapter } from "./layers.ts";
 import { add, gatherRows, gelu, layerNorm, reshape, split, transpose } from "./ops.ts";
 import { join, quantize } from "./quantize.ts";
-import { encodeSafetensors, type Safetensors, type Storable } from "./safetensors.ts";
+import { encodeSafetensors, halve, type Safetensors, type Storable } from "./safetensors.ts";
 import type { Floats } from "./tensor.ts";
 
 export interface VisionConfig {
@@ -45,7 +45,8 @@ export function vision(g: Graph): { patches: Value; tokens: Value } {
 }
 
 function selfAttention(g: Graph, qkv: Value, { hidden_size: width, num_attention_heads: heads }: VisionConfig): Value {
-  if (!g.tracks(qkv)) {
+  // The fused operator has no gradient, and on WebGPU it gives wrong results where subgroups are small.
+  if (!g.tracks(qkv) && g.options.device !== "gpu") {
     const inputs = split(g, reshape(g, qkv, [1, -1, 3 * width]), 2, [width, width, width]);
     return reshape(g, g.op("MultiHeadAttention", inputs, { num_heads: heads }), [-1, width]);
   }
@@ -77,7 +78,7 @@ export function packVision(source: Safetensors, config: VisionConfig): Uint8Arra
   });
   const ends = {
     ...linear("embed", "embeddings.patch_embedding"),
-    places: read("embeddings.position_embedding.weight"),
+    places: halve(read("embeddings.position_embedding.weight")),
     ...norm("post_layernorm", "post_layernorm"),
     ...quantize("project", source.floats("model.connector.modality_projection.proj.weight")),
   };

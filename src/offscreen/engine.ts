@@ -7,6 +7,8 @@ import { Describer, type Description, type Sight, type Style } from "../pipeline
 import type { Picture } from "../pipeline/picture.ts";
 import { failure } from "../shared/failure.ts";
 import type { Augmentation } from "../shared/settings.ts";
+import { Accelerator } from "./accelerator.ts";
+import { openGpu } from "./gpu.ts";
 import { Tutor } from "./tutor.ts";
 
 /** The cache holds up to twice this many, at up to 5 MB each. */
@@ -29,7 +31,7 @@ export class Engine {
   }
 
   async load(): Promise<void> {
-    this.describer = await Describer.load(this.runtime, modelFiles);
+    this.describer = await Describer.load(this.runtime, modelFiles, (cpu) => new Accelerator(cpu, openGpu));
     this.tutor = new Tutor(this.runtime, this.describer, () => this.quiet());
   }
 

@@ -22,13 +22,13 @@ export interface Appearance {
  * Logits, set on real pictures since the head learned from rendered ones. Calling a photo something else loses its
  * caption, so that takes strong evidence. A false alarm for text costs only time, so that takes little.
  */
-const CUT_OFFS = { notPhoto: -2.5, otherKind: 0, text: -5.3, likelyText: -2, blurred: 5.5, soft: -3 };
+const CUT_OFFS = { notPhoto: -2.5, otherKind: 0, text: -4, likelyText: 0, blurred: 5.5, soft: -3 };
 /** In grey levels of 255. */
 const BLANK_RANGE = 6;
 const DARK_HIGHLIGHT = 28;
 
 export function appearanceNetwork(graph: Graph): { traits: Value } {
-  return { traits: regionHead(graph, { name: "appearance", hidden: 32, labels: TRAITS.length }).presence };
+  return { traits: regionHead(graph, { name: "appearance", hidden: 32, labels: TRAITS.length }).verdict("whole") };
 }
 
 export function judgeAppearance(traits: Floats, picture: Picture): Appearance {

@@ -1,13 +1,14 @@
 /** Chooses, orders and words the regions of a photo. */
-import { escapeRegExp, partition, sortBy, uniqBy } from "es-toolkit";
+import { escapeRegExp, sortBy, uniqBy } from "es-toolkit";
 import type { Floats } from "../networks/tensor.ts";
 import { DEFAULT_DETAIL } from "../shared/limits.ts";
+import { furtherRegions, mainRegions } from "./choice.ts";
 import { Writer } from "./generation.ts";
 import { Judge } from "./judge.ts";
 import type { Context, Language, UserAdapter } from "./language.ts";
 import { nounPhrase, type Lexicon } from "./lexicon.ts";
 import type { Planner, Strategy } from "./plan.ts";
-import { PointerRows, pointerTo } from "./pointer.ts";
+import { PointerRows, pointerTo, type Pointer } from "./pointer.ts";
 import type { MentionedRegion, Region } from "./region.ts";
 import type { RankedRegion } from "./selection.ts";
 import { listed, sentence, withoutQuotation } from "./wording.ts";
@@ -30,31 +31,14 @@ export interface Caption extends Passage {
   certainty: number;
 }
 
-/** How sure the detector must be for a region to be planned. At 0.5, half as many captions again invent an object. */
-const TRUSTED = 0.7;
-/** The bar at high levels for clothes and scenery, which are there more often than captions say. */
-const LIKELY = 0.57;
-/** The bar for minor objects, which the detector mistakes most often. */
-const SURE = 0.88;
-/** A region that few people would mention makes a clumsy sentence. Readers who chose more detail accept that sooner. */
-const MIN_SALIENCE = { usual: 0.15, detailed: 0.02 };
-/** More regions than these make one sentence invent ways to join them. */
-const SENTENCE = { things: 4, worn: 2 };
 /** Whatever the detector found, the decoder may name this many things of its own accord. */
-const OWN_ACCORD = 2;
-/** That a person has hands or a mouth goes without saying. */
-const NOTABLE_BODY_PARTS = ["hair", "beard"];
+export const OWN_ACCORD = { most: 2 };
 
-export const isTrusted = ({ confidence }: Region): boolean => confidence >= TRUSTED;
-
-/** The bar beyond the default level. */
-function isLikely({ label, confidence, salience }: RankedRegion, lexicon: Lexicon): boolean {
-  if (!lexicon.isExhaustive(label)) return confidence >= LIKELY;
-  return confidence >= (salience < MIN_SALIENCE.usual ? SURE : TRUSTED);
+export function pointersFor(main: Region[], detail: number): Pointer[] {
+  const plan = main.map(pointerTo);
+  while (plan.length < Math.max(1, Math.min(detail, OWN_ACCORD.most))) plan.push({});
+  return plan;
 }
-
-const isObvious = ({ category, label, taught }: Region): boolean =>
-  category === "bodyparts" && !taught && !NOTABLE_BODY_PARTS.includes(label);
 
 export class Captioner {
   readonly rows: PointerRows;
@@ -80,13 +64,12 @@ export class Captioner {
   /** Words an ordered plan as one sentence. At high levels it then lists further regions, up to `detail` in all. */
   async tell(scene: Scene, main: Region[], detail = main.length): Promise<Caption> {
     const context = await this.language.about(scene.image, scene.user);
-    const plan = main.map(pointerTo);
-    while (plan.length < Math.max(1, Math.min(detail, OWN_ACCORD))) plan.push({});
+    const plan = pointersFor(main, detail);
     const { pieces, certainty } = await this.writer.sentence(context, plan, new Judge(this.lexicon, scene.presence));
     const text = sentence(main.filter(({ taught }) => taught).reduce(speltAsTaught, withoutQuotation(pieces.join(""))));
     const regions = this.ground(text, [...main, ...scene.regions]);
     const room = detail > DEFAULT_DETAIL ? detail - Math.max(plan.length, regions.length) : 0;
-    const rest = await this.list(context, scene, this.unmentioned(scene, text).slice(0, Math.max(0, room)));
+    const rest = await this.list(context, scene, furtherRegions(scene.regions, text, this.lexicon).slice(0, Math.max(0, room)));
     return {
       text: `${text} ${rest.text}`.trim(),
       regions: [...regions, ...rest.regions],
@@ -97,16 +80,9 @@ export class Captioner {
 
   /** Up to `count` regions that `told` does not mention. The text is empty when there are none. */
   async more(scene: Scene, told: string, count: number): Promise<Passage> {
-    const waiting = this.unmentioned(scene, told).slice(0, count);
+    const waiting = furtherRegions(scene.regions, told, this.lexicon).slice(0, count);
     if (!waiting.length) return { text: "", regions: [], planned: [] };
     return this.list(await this.language.about(scene.image, scene.user), scene, waiting);
-  }
-
-  private unmentioned({ regions }: Scene, told: string): Region[] {
-    // In a sentence the decoder can refuse a doubtful region. In a list nothing checks it.
-    const sure = (region: RankedRegion): boolean =>
-      isLikely(region, this.lexicon) && (region.category === "clothing" || isTrusted(region));
-    return regions.filter((region) => sure(region) && !isObvious(region) && !this.lexicon.find(told, region.label));
   }
 
   private async list(context: Context, scene: Scene, planned: Region[]): Promise<Passage> {
@@ -139,20 +115,4 @@ export class Captioner {
 function speltAsTaught(text: string, { label, category }: Region): string {
   const article = /^\p{Lu}/u.test(label) && (category === "animals" || category === "people") ? "(?:an? )?" : "";
   return text.replace(new RegExp(`(?<!\\p{L})${article}${escapeRegExp(label)}`, "iu"), () => label);
-}
-
-function mainRegions(ranked: RankedRegion[], detail: number, lexicon: Lexicon): Region[] {
-  const detailed = detail > DEFAULT_DETAIL;
-  const bar = (region: Region): number => MIN_SALIENCE[detailed && !isObvious(region) ? "detailed" : "usual"];
-  const chosen = ranked
-    .filter(
-      (region, rank) =>
-        (detailed ? isLikely(region, lexicon) : isTrusted(region)) && (!rank || region.salience >= bar(region)),
-    )
-    .slice(0, detail);
-  const [worn, others] = partition(chosen, ({ category }) => category === "clothing" || category === "bodyparts");
-  const things = others.slice(0, SENTENCE.things);
-  // Clothes join a sentence about their wearer easily, and make no sense without one.
-  const wearer = things.some(({ category }) => category === "people" || category === "animals");
-  return [...things, ...(wearer || !things.length ? worn.slice(0, SENTENCE.worn) : [])];
 }

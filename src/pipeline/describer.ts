@@ -1,13 +1,14 @@
 /** The whole pipeline: look at a picture once, then describe it, say more, or answer questions. */
 import { lowerFirst, once } from "es-toolkit";
-import { parseJson, type ModelFiles, type TrainedName } from "../models/packs.ts";
+import { parseJson, weightsOf, type ModelFiles, type TrainedName } from "../models/packs.ts";
 import { Graph } from "../networks/graph.ts";
 import type { Runtime, Session } from "../networks/runtime.ts";
 import { Safetensors } from "../networks/safetensors.ts";
 import type { Floats, Weights } from "../networks/tensor.ts";
 import { appearanceNetwork, judgeAppearance, type Appearance, type Flaw, type Kind } from "./appearance.ts";
-import { Captioner, isTrusted, type Caption, type Scene } from "./captioner.ts";
-import { Encoder } from "./encoder.ts";
+import { Captioner, type Caption, type Scene } from "./captioner.ts";
+import { isTrusted } from "./choice.ts";
+import { Encoder, type Eyes } from "./encoder.ts";
 import { crop, fromView, padded, viewOf } from "./framing.ts";
 import { WHOLE, type Box } from "./geometry.ts";
 import { Language } from "./language.ts";
@@ -68,7 +69,7 @@ export class Describer {
   readonly captioner: Captioner;
 
   private constructor(
-    readonly encoder: Encoder,
+    readonly encoder: Eyes,
     readonly language: Language,
     readonly planner: Planner,
     readonly lexicon: Lexicon,
@@ -78,21 +79,20 @@ export class Describer {
     this.captioner = new Captioner(language, planner, lexicon);
   }
 
-  static async load(runtime: Runtime, files: ModelFiles): Promise<Describer> {
-    const trained = async (name: TrainedName): Promise<Weights> => new Safetensors(await files(name)).weights();
+  static async load(runtime: Runtime, files: ModelFiles, accelerate = (eyes: Eyes): Eyes => eyes): Promise<Describer> {
+    const trained = (name: TrainedName): Promise<Weights> => weightsOf(files, name);
     const tokens = await Tokens.load(files);
     const lexicon = new Lexicon(parseJson(await files("lexicon.json")));
-    const small = { ...(await trained("regions.safetensors")), ...(await trained("planner.safetensors")) };
     const graph = new Graph({ frozen: await trained("appearance.safetensors") });
     return new Describer(
-      await Encoder.load(runtime, new Safetensors(await files("vision.int8")), await trained("student.safetensors")),
+      accelerate(await Encoder.load(runtime, new Safetensors(await files("vision.int8")), await trained("student.safetensors"))),
       await Language.load(
         runtime,
         new Safetensors(await files("decoder.int8")),
         tokens,
         await trained("caption.safetensors"),
       ),
-      await Planner.load(runtime, small, lexicon, tokens),
+      await Planner.load(runtime, files, lexicon, tokens),
       lexicon,
       await runtime(graph, appearanceNetwork(graph)),
       files,

@@ -1,10 +1,10 @@
 /** Stage 1: from the region head's heat maps to boxes. */
-import { sumBy } from "es-toolkit";
+import { maxBy, partition, sumBy } from "es-toolkit";
 import type { Graph, Value } from "../networks/graph.ts";
 import { regionHead } from "../networks/region-head.ts";
 import { row, sigmoid, unit, type Floats, type Weights } from "../networks/tensor.ts";
 import { pool } from "./encoder.ts";
-import { iou, WHOLE } from "./geometry.ts";
+import { iou, WHOLE, type Box } from "./geometry.ts";
 import { blobsOf, smoothed } from "./heat-map.ts";
 import type { Lexicon } from "./lexicon.ts";
 import type { Region } from "./region.ts";
@@ -22,46 +22,67 @@ const SUPPRESSION_IOU = 0.3;
 const CERTAIN = 0.85;
 const FAINT = 0.1;
 
-type Proposal = Omit<Region, "features" | "count"> & { strength: number; certain?: boolean };
+/** What the head says of one label. */
+type Sighting = Omit<Region, "box" | "features" | "count"> & { presence: number; heat(): number[] };
+type Proposal = Sighting & { box: Box; strength: number; certain?: boolean };
 
 export function detector(graph: Graph, lexicon: Lexicon): Record<string, Value> {
-  return regionHead(graph, { name: "regions", hidden: 384, labels: lexicon.data.detectable.length });
+  const labels = lexicon.data.detectable.length;
+  const { classes, verdict } = regionHead(graph, { name: "regions", hidden: 384, labels });
+  return { classes, presence: verdict("presence"), named: verdict("named") };
 }
 
 export function detect(head: Weights, tokens: Floats, lexicon: Lexicon): Detections {
-  const presence = new Map(lexicon.data.detectable.map((label, index) => [label, sigmoid(head.presence.data[index])]));
-  const kept = [...suppress(proposals(head.classes, presence, lexicon)), ...setting(presence, lexicon)];
-  const regions = kept.map(({ box, category, label, confidence }) => {
-    return { box, category, label, confidence, features: unit(pool(tokens, box)), count: 1 };
-  });
-  return { regions, presence };
-}
-
-/** Where not every instance was boxed, the head learned how likely a thing is to be named, which is less. */
-function confidenceOf(label: string, presence: number, lexicon: Lexicon): number {
-  return presence ** (lexicon.isExhaustive(label) ? 1.4 : 0.35);
-}
-
-function proposals(classes: Floats, presence: Map<string, number>, lexicon: Lexicon): Proposal[] {
-  const maps = lexicon.data.detectable.flatMap((label, index) => {
-    const confidence = confidenceOf(label, presence.get(label)!, lexicon);
-    if (presence.get(label)! < FAINT || lexicon.isSetting(label)) return [];
-    const heat = smoothed(Array.from({ length: classes.dims[0] }, (_, patch) => sigmoid(row(classes, patch)[index])));
-    return { label, confidence, category: lexicon.categoryOf(label), heat };
-  });
-  return maps.flatMap(({ heat, ...found }) =>
-    blobsOf(heat).flatMap(({ box, peak }) => {
-      const rivals = maps.filter(({ category }) => category === found.category);
-      const best = rivals.map((map) => map.heat[peak] * map.confidence).sort((a, b) => b - a);
-      const certain = found.confidence > CERTAIN && found.category === "other" && lexicon.isExhaustive(found.label);
-      const strength = heat[peak] * presence.get(found.label)!;
-      return sumBy(best.slice(0, 3), Number) > CATEGORY_BAR ? { ...found, box, strength, certain } : [];
-    }),
+  const all = sightings(head, lexicon);
+  const [settings, things] = partition(
+    all.filter(({ presence }) => presence >= FAINT),
+    ({ label }) => lexicon.isSetting(label),
   );
+  // A wall overlaps most things and is no rival to any, so checked labels are suppressed among themselves.
+  const boxed = partition(proposals(things, lexicon), ({ label }) => lexicon.isChecked(label)).flatMap(suppress);
+  const regions = [...boxed, ...surroundings(settings, lexicon)].map(
+    ({ box, category, label, confidence, interest }): Region => {
+      return { box, category, label, confidence, interest, features: unit(pool(tokens, box)), count: 1 };
+    },
+  );
+  return { regions, presence: new Map(all.map(({ label, presence }) => [label, presence])) };
+}
+
+function sightings({ classes, presence: logits, named }: Weights, lexicon: Lexicon): Sighting[] {
+  return lexicon.data.detectable.map((label, index) => {
+    const presence = sigmoid(logits.data[index]);
+    // Labels that were neither boxed everywhere nor checked were learned from being named, which is less than being there.
+    const power = lexicon.isExhaustive(label) ? 1.4 : lexicon.isChecked(label) ? 1 : 0.35;
+    return {
+      label,
+      category: lexicon.categoryOf(label),
+      presence,
+      confidence: presence ** power,
+      interest: sigmoid(named.data[index]),
+      heat: () => smoothed(Array.from({ length: classes.dims[0] }, (_, patch) => sigmoid(row(classes, patch)[index]))),
+    };
+  });
+}
+
+function proposals(things: Sighting[], lexicon: Lexicon): Proposal[] {
+  const maps = things.map((thing) => ({ thing, heat: thing.heat() }));
+  return maps.flatMap(({ thing, heat }) => {
+    const { label, category, confidence, presence } = thing;
+    const rivals = maps.filter((map) => map.thing.category === category);
+    const certain =
+      lexicon.isChecked(label) || (confidence > CERTAIN && category === "other" && lexicon.isExhaustive(label));
+    return blobsOf(heat).flatMap(({ box, peak }) => {
+      const best = rivals.map((map) => map.heat[peak] * map.thing.confidence).sort((a, b) => b - a);
+      const strength = heat[peak] * presence;
+      return sumBy(best.slice(0, 3), Number) > CATEGORY_BAR ? { ...thing, box, strength, certain } : [];
+    });
+  });
 }
 
 /** Keeps the strongest of the boxes that overlap within a category, strongest first. */
-export function suppress<Item extends Omit<Proposal, "confidence">>(items: Item[]): Item[] {
+export function suppress<Item extends Pick<Proposal, "box" | "category" | "label" | "strength" | "certain">>(
+  items: Item[],
+): Item[] {
   const kept: Item[] = [];
   for (const item of items.toSorted((a, b) => b.strength - a.strength)) {
     const rivals = kept.filter((other) =>
@@ -72,17 +93,12 @@ export function suppress<Item extends Omit<Proposal, "confidence">>(items: Item[
   return kept;
 }
 
-/** The likeliest name for the whole scene. A second would mostly be its synonym. */
-function setting(presence: Map<string, number>, lexicon: Lexicon): Proposal[] {
-  return [...presence]
-    .filter(([label, chance]) => chance > CATEGORY_BAR && lexicon.isSetting(label))
-    .sort((a, b) => b[1] - a[1])
-    .slice(0, 1)
-    .map(([label, strength]) => ({
-      box: WHOLE,
-      category: "other",
-      label,
-      strength,
-      confidence: confidenceOf(label, strength, lexicon),
-    }));
+/** Ground such as grass or water, and the likeliest name for the whole scene. A second would mostly be its synonym. */
+function surroundings(settings: Sighting[], lexicon: Lexicon): (Sighting & { box: Box })[] {
+  const [grounds, scenes] = partition(
+    settings.filter(({ presence }) => presence > CATEGORY_BAR),
+    ({ label }) => lexicon.isChecked(label),
+  );
+  const scene = maxBy(scenes, ({ presence }) => presence);
+  return [...grounds, ...(scene ? [scene] : [])].map((setting) => ({ ...setting, box: WHOLE }));
 }

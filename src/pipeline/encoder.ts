@@ -1,5 +1,5 @@
 import { mapValues, memoize, range } from "es-toolkit";
-import { Graph } from "../networks/graph.ts";
+import { Graph, type Device } from "../networks/graph.ts";
 import type { Feeds, Runtime, Session } from "../networks/runtime.ts";
 import type { Safetensors } from "../networks/safetensors.ts";
 import { floats, ints, row, weightedMean, zeros, type Floats, type Weights } from "../networks/tensor.ts";
@@ -17,6 +17,8 @@ export interface Encoding {
 /** The side, in pixels, at which the distilled tower looks at a picture. */
 export const GLANCE_SIZE = 256;
 
+export type Eyes = Pick<Encoder, "glance" | "study">;
+
 /** The vision tower. One set of weights gives both a quick glance and a close look. */
 export class Encoder {
   private constructor(
@@ -26,10 +28,11 @@ export class Encoder {
     private readonly noStudent: Weights,
   ) {}
 
-  static async load(runtime: Runtime, pack: Safetensors, student?: Weights): Promise<Encoder> {
-    const graph = new Graph({ pack });
+  static async load(runtime: Runtime, pack: Safetensors, student?: Weights, device?: Device): Promise<Encoder> {
+    const graph = new Graph({ pack, device });
     const session = await runtime(graph, vision(graph));
-    const off = switchedOff(graph);
+    // WebGPU aborts on empty tensors.
+    const off = device === "gpu" ? idle(graph) : switchedOff(graph);
     return new Encoder(session, new VisionFeeds(pack), student ?? off, off);
   }
 
@@ -48,6 +51,8 @@ export class Encoder {
     return { patches, tokens };
   }
 }
+
+const idle = (graph: Graph): Weights => mapValues(Object.fromEntries(graph.parameters), ({ dims }) => zeros(...dims));
 
 /** Rank-0 values for a graph's adapter inputs. */
 export function switchedOff(graph: Graph): Weights {

@@ -1,12 +1,13 @@
 /** Stage 5: a beam search that follows the region pointer. */
-import { maxBy, range, sumBy } from "es-toolkit";
+import { range, sortBy, sumBy } from "es-toolkit";
 import type { Judge } from "./judge.ts";
 import { choices, type Choice, type Context } from "./language.ts";
 import { LONE_PHRASE, type Pointer, type PointerRows } from "./pointer.ts";
 import type { Path, Row } from "./rows.ts";
 import { endsMidPhrase, isColour } from "./wording.ts";
 
-const SEARCH = { beams: 3, lengthPower: 1.2, colourShare: 0.6 };
+export const SEARCH = { beams: 3, lengthPower: 1.2, colourShare: 0.6 };
+const BRANCHES = 5;
 const MAX_PIECE_TOKENS = 16;
 const MAX_PHRASE_TOKENS = 8;
 /** Alternatives this much less likely than a draft's best token are never worth a row of the decoder. */
@@ -36,17 +37,23 @@ export class Writer {
   constructor(private readonly rows: PointerRows) {}
 
   async sentence(context: Context, plan: Pointer[], judge: Judge): Promise<Written> {
+    return (await this.drafts(context, plan, judge, SEARCH.beams))[0];
+  }
+
+  /** Best first. */
+  async drafts(context: Context, plan: Pointer[], judge: Judge, beams: number): Promise<Written[]> {
     const opening = [...this.rows.prompt(), ...this.rows.pointAt(plan[0], plan.length)];
     let live = [firstDraft(context.start, opening)];
     const finished: Draft[] = [];
     while (live.length) {
       const steps = await context.extend(live);
       const candidates = live.flatMap((draft, index) => this.continuations(draft, steps[index], plan, judge));
-      const best = candidates.sort((a, b) => b.score - a.score).slice(0, SEARCH.beams - finished.length);
+      const best = candidates.sort((a, b) => b.score - a.score).slice(0, beams - finished.length);
       finished.push(...best.filter(({ rows }) => !rows.length));
       live = best.filter(({ rows }) => rows.length);
     }
-    return this.written(maxBy(finished, ({ score, steps }) => score / steps ** SEARCH.lengthPower)!);
+    const ranked = sortBy(finished, [({ score, steps }) => -score / steps ** SEARCH.lengthPower]);
+    return ranked.map((draft) => this.written(draft));
   }
 
   /** One noun phrase for each pointer, all decoded at once. */
@@ -81,7 +88,7 @@ export class Writer {
     const remaining = plan.length - earlier.length;
     const overlong = piece.length >= MAX_PIECE_TOKENS;
     const options = overlong ? [{ id: this.rows.end, probability: HOPELESS }] : this.options(logits, piece);
-    const likely = options.slice(0, SEARCH.beams + 2).filter((o) => o.probability >= options[0].probability * HOPELESS);
+    const likely = options.slice(0, BRANCHES).filter((o) => o.probability >= options[0].probability * HOPELESS);
     return likely.flatMap(({ id, probability }) => {
       const logProbability = draft.logProbability + Math.log(probability);
       const then = (pieces: number[][], rows: Row[]): Draft => {

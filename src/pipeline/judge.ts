@@ -3,7 +3,7 @@ import { sumBy } from "es-toolkit";
 import type { Lexicon } from "./lexicon.ts";
 import type { Pointer } from "./pointer.ts";
 
-const PENALTIES = {
+export const PENALTIES = {
   /** Naming a kind of object that the detector finds less likely than `doubt`; it grows as the likelihood falls. */
   absent: 5,
   doubt: 0.85,

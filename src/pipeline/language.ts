@@ -40,6 +40,12 @@ export class Language {
     );
   }
 
+  /** The same decoder, with these values for an adapter that was not loaded with it. */
+  with(adapter: Weights): Language {
+    const untaught = { weights: { ...this.untaught.weights, ...adapter }, strength: 0 };
+    return new Language(this.session, this.tokens, untaught, this.empty);
+  }
+
   plainRows(ids: number[]): Row[] {
     return ids.map((id) => ({ embedded: this.tokens.embed(id) }));
   }

@@ -11,6 +11,10 @@ export interface LexiconData {
   detectable: string[];
   /** Labels whose every instance was boxed in training, so that a low score means "absent", not "unmentioned". */
   exhaustive: string[];
+  /** Clothes and scenery that a checklist marked present or absent, so that their scores are true chances too. */
+  checked: string[];
+  /** Labels that imply another, as "jeans" does "pants". */
+  implies: Record<string, string>;
 }
 
 export interface Mention {
@@ -24,10 +28,12 @@ export interface Mention {
 export class Lexicon {
   private readonly nouns: Map<string, string>;
   private readonly categories: Map<string, Category>;
+  private readonly implied: Map<string, string>;
 
   constructor(readonly data: LexiconData) {
     this.nouns = new Map(Object.entries(data.nouns));
     this.categories = new Map(Object.entries(data.categories));
+    this.implied = new Map(Object.entries(data.implies));
   }
 
   categoryOf(label: string): Category {
@@ -36,6 +42,16 @@ export class Lexicon {
 
   isExhaustive(label?: string): boolean {
     return this.data.exhaustive.includes(label!);
+  }
+
+  isChecked(label: string): boolean {
+    return this.data.checked.includes(label);
+  }
+
+  /** Whether naming both would say one thing twice. */
+  overlap(a: string, b: string): boolean {
+    const [first, second] = [a, b].map((label) => this.implied.get(label) ?? label);
+    return first === second;
   }
 
   isSetting(label: string): boolean {

@@ -1,8 +1,8 @@
 /** Stages 1 to 4: from a glance at a picture to the regions to mention, in order. */
+import { weightsOf, type ModelFiles } from "../models/packs.ts";
 import { Graph, type Value } from "../networks/graph.ts";
 import { groupingNetwork, selectionNetwork, sinkhornNetwork } from "../networks/planner.ts";
 import type { Runtime, Session } from "../networks/runtime.ts";
-import type { Weights } from "../networks/tensor.ts";
 import { detect, detector, type Detections } from "./detection.ts";
 import type { Encoding } from "./encoder.ts";
 import { group } from "./grouping.ts";
@@ -27,7 +27,8 @@ export class Planner {
     private readonly tokens: Tokens,
   ) {}
 
-  static async load(runtime: Runtime, frozen: Weights, lexicon: Lexicon, tokens: Tokens): Promise<Planner> {
+  static async load(runtime: Runtime, files: ModelFiles, lexicon: Lexicon, tokens: Tokens): Promise<Planner> {
+    const frozen = { ...(await weightsOf(files, "regions.safetensors")), ...(await weightsOf(files, "planner.safetensors")) };
     const load = (network: (graph: Graph) => Record<string, Value>): Promise<Session> => {
       const graph = new Graph({ frozen });
       return runtime(graph, network(graph));

@@ -44,9 +44,7 @@ export async function readText(
   const parts = plain ? [print.text] : [];
   for (const strip of plain ? [] : strips(picture)) {
     const { text, certainty, complete } = await readers.ask(strip, QUERY);
-    // Most graphics that we rendered hold text, so the head expects it in any. Tesseract must then see some too.
-    const evidence = kind !== "photo" && !print.words ? "possible" : chance;
-    if (certainty >= MIN_CERTAINTY[evidence]) parts.push(complete ? text : text.replace(COUNTING_ON, ""));
+    if (certainty >= MIN_CERTAINTY[chance]) parts.push(complete ? text : text.replace(COUNTING_ON, ""));
   }
   if (clear) parts.push(...missedRuns(print.text, parts.join(" ")));
   // Read out of place, a chart's figures would pass for its data.

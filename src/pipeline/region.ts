@@ -4,12 +4,16 @@ import type { Box } from "./geometry.ts";
 export const CATEGORIES = ["people", "animals", "instruments", "vehicles", "other", "clothing", "bodyparts"] as const;
 export type Category = (typeof CATEGORIES)[number];
 
+export const isWorn = (category: Category): boolean => category === "clothing" || category === "bodyparts";
+
 export interface Region {
   box: Box;
   category: Category;
   label: string;
   /** How sure the detector is that the picture holds such a thing. */
   confidence: number;
+  /** The share of captions that the detector expects to name such a thing. */
+  interest: number;
   /** The image tokens under the box, at unit length. */
   features: Float32Array;
   /** How many detections were merged into it. */

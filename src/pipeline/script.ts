@@ -4,11 +4,12 @@ import type { Graph, Value } from "../networks/graph.ts";
 import { crossEntropy } from "../networks/losses.ts";
 import type { Feeds } from "../networks/runtime.ts";
 import { floats, ints, type Floats } from "../networks/tensor.ts";
-import { LONE_PHRASE, type Pointer, type PointerRows } from "./pointer.ts";
+import { LONE_PHRASE, type Pointer, type PointerRows, type Remaining } from "./pointer.ts";
 import { layOut, pathOf, type Row } from "./rows.ts";
 
 export interface Script {
-  pieces: { pointer: Pointer; text: string }[];
+  /** `remaining` is given where the plan holds more regions than the pieces. */
+  pieces: { pointer: Pointer; text: string; remaining?: Remaining }[];
   lonePhrase?: boolean;
   weight?: number;
 }
@@ -39,8 +40,8 @@ export function scriptFeeds(writer: PointerRows, prefix: Floats, scripts: Script
       targets.push(id);
       weights.push(weight);
     };
-    pieces.forEach(({ pointer, text }, index) => {
-      const remaining = lonePhrase ? LONE_PHRASE : pieces.length - index;
+    pieces.forEach(({ pointer, text, ...piece }, index) => {
+      const { remaining = lonePhrase ? LONE_PHRASE : pieces.length - index } = piece;
       rows.push(...writer.pointAt(pointer, remaining));
       for (const id of writer.tokens.of(text)) {
         expect(id);

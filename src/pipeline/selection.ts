@@ -25,6 +25,7 @@ export function selectionInputs(regions: Region[], tokens: Tokens): Feeds {
     Math.sqrt(area(region.box)),
     ...categoryInputs(region),
     2 * region.confidence - 1,
+    Math.log(Math.max(region.interest, 1e-3) / Math.max(1 - region.interest, 1e-3)) / 2,
   ]);
   return { ...featureInputs(regions, tokens), facts: stack(facts) };
 }

@@ -65,5 +65,6 @@ export function trueRegion(
   const whole = !boxes.length || lexicon.isSetting(label);
   const box = whole ? WHOLE : enclose(boxes);
   const features = unit(pool(tokens, box));
-  return { box, label, category: lexicon.categoryOf(label), confidence: 1, features, count: whole ? 1 : boxes.length };
+  const count = whole ? 1 : boxes.length;
+  return { box, label, category: lexicon.categoryOf(label), confidence: 1, interest: 1, features, count };
 }

@@ -6,15 +6,15 @@ import { binaryCrossEntropy } from "../networks/losses.ts";
 import { floats, type Floats } from "../networks/tensor.ts";
 import { appearanceNetwork, TRAITS } from "../pipeline/appearance.ts";
 import { crop, viewOf } from "../pipeline/framing.ts";
-import type { Picture } from "../pipeline/picture.ts";
-import { Glances } from "./glances.ts";
+import { checklistOf, WRITING } from "./checklist.ts";
+import { Glances, trainingPhotos } from "./glances.ts";
 import { dropChannels } from "./regions.ts";
-import { recipeAt, RECIPES, render } from "./rendered/index.ts";
+import { recipeAt, render } from "./rendered/index.ts";
 import type { Workbench } from "./workbench.ts";
 
-const RENDERED = 630;
+const RENDERED = 840;
 /** Photos whose captions speak of writing probably hold some, so they are no examples of its absence. */
-const WRITING = /\b(signs?|says?|reads?|written|words?|poster|advertis\w+|book|menu|label|banner|screen|plane|bus)\b/i;
+const SPEAKS_OF_WRITING = /\b(signs?|says?|reads?|written|words?|poster|advertis\w+|book|menu|label|banner|screen|plane|bus)\b/i;
 
 interface Example {
   patches(): Promise<Floats>;
@@ -24,31 +24,29 @@ interface Example {
 export async function trainAppearance(bench: Workbench): Promise<void> {
   const glances = await Glances.open(bench);
   const photos = bench.data.coco("train");
-  const rendered = range(RENDERED).map((seed): Example => {
-    const name = recipeAt(seed);
-    const recipe: { kind: string; blurred?: boolean } = RECIPES[name];
-    const picture = async (): Promise<Picture> => {
-      const whole = (await render(name, seed, photos)).picture;
-      return crop(whole, viewOf(whole));
-    };
-    const written = "design" in recipe && name !== "abstract";
-    return {
-      patches: async () => (await glances.of(`rendered-${seed}`, picture)).patches,
-      traits: [recipe.kind, ...(written ? ["text"] : []), ...(recipe.blurred ? ["blurred"] : [])],
-    };
-  });
   const progress = new Progress("Encoding rendered pictures", RENDERED);
-  for (const { patches } of rendered) await patches().then(() => progress.advance());
-  const plain = photos
-    .filter(({ captions }) => !WRITING.test(captions.join(" ")))
-    .map((photo): Example => ({ patches: async () => (await glances.ofPhoto(photo)).patches, traits: ["photo"] }));
+  const rendered: Example[] = [];
+  for (const seed of range(RENDERED)) {
+    const name = recipeAt(seed);
+    const { picture, kind, text } = await render(name, seed, photos);
+    const { patches } = await glances.of(`${name}-${seed}`, async () => crop(picture, viewOf(picture)));
+    const traits = [kind, ...(text ? ["text"] : []), ...(name === "blur" ? ["blurred"] : [])];
+    rendered.push({ patches: async () => structuredClone(patches), traits });
+    progress.advance();
+  }
+  const real = trainingPhotos(bench).flatMap((photo): Example[] => {
+    const seen = checklistOf(photo);
+    if (!seen && (!("captions" in photo) || SPEAKS_OF_WRITING.test(photo.captions.join(" ")))) return [];
+    const patches = async (): Promise<Floats> => (await glances.ofPhoto(photo)).patches;
+    return seen?.includes(WRITING) ? Array<Example>(2).fill({ patches, traits: ["photo", "text"] }) : [{ patches, traits: ["photo"] }];
+  });
 
   const graph = new Graph({ differentiable: true });
   const weights = await bench.fit({
     name: "appearance",
     graph,
     loss: binaryCrossEntropy(graph, appearanceNetwork(graph).traits, graph.input("targets"), graph.scalar(1)),
-    items: [...rendered, ...rendered, ...plain],
+    items: [...rendered, ...rendered, ...real],
     feeds: async ({ patches, traits }, random) => ({
       patches: dropChannels(await patches(), random),
       targets: floats(TRAITS.map((trait) => Number(traits.includes(trait)))),

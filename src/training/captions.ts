@@ -23,8 +23,7 @@ export async function trainCaptions(bench: Workbench): Promise<void> {
   const pack = new Safetensors(await modelFiles("decoder.int8"));
   const language = await Language.load(nodeRuntime, pack, tokens, idleAdapter(pack, "caption"));
   const writer = new PointerRows(tokens);
-  const grey = { width: 1, height: 1, data: new Uint8ClampedArray([128, 128, 128, 255]) };
-  const blank = (await glances.of("grey", async () => grey)).tokens;
+  const { tokens: blank } = await glances.blank();
   const blankPrefix = await language.prefix(blank);
 
   const unseen = bench.data.coco("no-pixels").filter((_, index) => index % 2);

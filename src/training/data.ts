@@ -3,7 +3,8 @@ import { readFileSync } from "node:fs";
 import path from "node:path";
 import { gunzipSync } from "node:zlib";
 import { readPicture } from "../cli/picture-file.ts";
-import type { Box } from "../pipeline/geometry.ts";
+import { crop } from "../pipeline/framing.ts";
+import { WHOLE, type Box } from "../pipeline/geometry.ts";
 import { resize, type Picture } from "../pipeline/picture.ts";
 
 interface Photo {
@@ -12,6 +13,8 @@ interface Photo {
   file: string | null;
   width: number;
   height: number;
+  /** Set where only a part of the file is meant. */
+  part?: Box;
 }
 
 export interface CocoPhoto extends Photo {
@@ -63,8 +66,8 @@ export const hasPixels = ({ file }: Photo): boolean => file !== null;
 export const showsPeople = ({ boxes }: CocoPhoto): boolean => boxes.some(({ label }) => label === "person");
 
 /** Entities photos are stored stretched to a square, so this restores their shape. */
-export async function pictureOf({ file, width, height }: Photo): Promise<Picture> {
+export async function pictureOf({ file, width, height, part = WHOLE }: Photo): Promise<Picture> {
   const picture = await readPicture(file!);
   const stretched = picture.width === picture.height && width !== height;
-  return stretched ? resize(picture, width, height) : picture;
+  return crop(stretched ? resize(picture, width, height) : picture, part);
 }

@@ -38,7 +38,7 @@ export async function distil(bench: Workbench): Promise<void> {
   const subjects: Subject[] = [
     ...[...others, ...people].slice(0, PHOTOS).map((photo) => ({ id: photo.id, picture: () => pictureOf(photo) })),
     ...range(RENDERED).map((seed) => ({
-      id: `rendered-${seed}`,
+      id: `${recipeAt(seed)}-${seed}`,
       picture: async () => (await render(recipeAt(seed), seed, photos)).picture,
     })),
   ];

@@ -8,6 +8,7 @@ import type { Weights } from "../networks/tensor.ts";
 import { Encoder, type Encoding } from "../pipeline/encoder.ts";
 import { Lexicon } from "../pipeline/lexicon.ts";
 import type { Picture } from "../pipeline/picture.ts";
+import { closeUps } from "./close-ups.ts";
 import { hasPixels, pictureOf, showsPeople, type AnyPhoto } from "./data.ts";
 import type { Workbench } from "./workbench.ts";
 
@@ -33,6 +34,11 @@ export class Glances {
     return { patches, tokens };
   }
 
+  /** Stands in for the photos of which we have no pixels. */
+  blank(): Promise<Encoding> {
+    return this.of("grey", async () => ({ width: 1, height: 1, data: new Uint8ClampedArray([128, 128, 128, 255]) }));
+  }
+
   ofPhoto(photo: AnyPhoto): Promise<Encoding> {
     return this.of(photo.id, () => pictureOf(photo));
   }
@@ -48,7 +54,8 @@ export function rebalanced(photos: AnyPhoto[], times: number): AnyPhoto[] {
 }
 
 export async function encodePhotos(bench: Workbench): Promise<void> {
-  const [glances, photos] = [await Glances.open(bench), trainingPhotos(bench)];
+  const glances = await Glances.open(bench);
+  const photos = [...trainingPhotos(bench), ...closeUps(bench.data.coco("train"), bench.seed)];
   const progress = new Progress("Encoding photos", photos.length);
   for (const photo of photos) await glances.ofPhoto(photo).then(() => progress.advance());
 }

@@ -3,6 +3,7 @@ import { maxBy, uniq } from "es-toolkit";
 import pluralize from "pluralize";
 import { Lexicon, type LexiconData } from "../pipeline/lexicon.ts";
 import { CATEGORIES, type Category } from "../pipeline/region.ts";
+import { CHECKED } from "./checklist.ts";
 import { hasPixels, type EntitiesPhoto } from "./data.ts";
 import * as lists from "./word-lists.ts";
 import type { Workbench } from "./workbench.ts";
@@ -35,6 +36,10 @@ export async function buildLexicon(bench: Workbench): Promise<void> {
     settings: labels.filter((label) => lists.SETTINGS.has(label) || (isScene(label) && !exhaustive.includes(label))),
     detectable: [],
     exhaustive,
+    checked: CHECKED,
+    implies: Object.fromEntries(
+      Object.entries(lists.IMPLIED_BY).flatMap(([label, others]) => others.map((other) => [other, label])),
+    ),
   };
 
   const reader = new Lexicon(lexicon);
@@ -46,7 +51,7 @@ export async function buildLexicon(bench: Workbench): Promise<void> {
   const photos = tally(named);
   const common = (label: string): boolean =>
     photos.get(label)! >= MIN_PHOTOS_TO_DETECT && !lists.TOO_GENERAL.has(label);
-  lexicon.detectable = labels.filter((label) => exhaustive.includes(label) || common(label));
+  lexicon.detectable = labels.filter((label) => [...exhaustive, ...CHECKED].includes(label) || common(label));
   await bench.publishJson("lexicon.json", lexicon);
 }
 

@@ -9,7 +9,7 @@ import type { Feeds } from "../networks/runtime.ts";
 import { Safetensors } from "../networks/safetensors.ts";
 import { floats, ints, stack, type Floats, type Weights } from "../networks/tensor.ts";
 import { detect, detector } from "../pipeline/detection.ts";
-import { enclose, iou } from "../pipeline/geometry.ts";
+import { enclose, iou, WHOLE } from "../pipeline/geometry.ts";
 import { adjacent, group, pairInputs } from "../pipeline/grouping.ts";
 import type { Lexicon } from "../pipeline/lexicon.ts";
 import { orderingInputs } from "../pipeline/ordering.ts";
@@ -39,9 +39,8 @@ export async function trainPlanner(bench: Workbench): Promise<void> {
     const { captions } = annotate(photo, lexicon);
     const alone = detect(await head.run({ patches }), image, lexicon).regions;
     const regions = [...alone, ...(await group(grouper, alone)).filter(({ count }) => count > 1)];
-    const shares = regions.map((region) =>
-      meanBy(captions, ({ mentions }) => Number(mentions.some((mention) => matches(region, mention)))),
-    );
+    const meant = captions.map(({ mentions }) => mentions.flatMap((mention) => meantBy(mention, regions)));
+    const shares = regions.map((region) => meanBy(meant, (named) => Number(named.includes(region))));
     if (regions.length) selections.push({ ...selectionInputs(regions, tokens), ...targetsOf(shares) });
     orders.push(...ordersOf(captions, image, lexicon));
     // Photos without pixels show the order for scenes that ours lack. Another photo's features are noise to ignore.
@@ -84,10 +83,16 @@ function ordersOf(captions: Annotation["captions"], image: Floats, lexicon: Lexi
     .map((distinct) => distinct.map((mention) => trueRegion(mention, image, lexicon)));
 }
 
-/** Whether a detection is the thing mentioned: one of its boxes or all of them, or its name where it has no box. */
-export function matches(region: Region, { label, boxes }: GroundedMention): boolean {
-  const places = boxes.length && region.box.some((edge) => edge % 1) ? [...boxes, enclose(boxes)] : [region.box];
-  return region.label === label && places.some((box) => iou(box, region.box) >= MATCH_IOU);
+/**
+ * The detections that are the thing mentioned, by one of its boxes or all of them together. Patches are coarse and
+ * a small thing's box seldom matches, so the closest of that name stands in.
+ */
+export function meantBy<Item extends Region>({ label, boxes }: GroundedMention, regions: Item[]): Item[] {
+  const places = boxes.length ? [...boxes, enclose(boxes)] : [WHOLE];
+  const fit = (region: Item): number => Math.max(...places.map((box) => iou(box, region.box)));
+  const alike = regions.filter((region) => region.label === label);
+  const bar = Math.min(MATCH_IOU, Math.max(...alike.map(fit)));
+  return alike.filter((region) => fit(region) >= bar);
 }
 
 /** Two boxes of one label belong together when one phrase names both. That needs no pixels. */

@@ -57,6 +57,32 @@ export const SYNONYMS: Record<string, string[]> = {
   "traffic light": ["stop light", "stoplight", "traffic signal"],
 };
 
+export const IMPLIED_BY: Record<string, string[]> = {
+  building: ["house", "store", "shop"],
+  cabinet: ["cupboard"],
+  fence: ["railing", "gate"],
+  glasses: ["sunglasses", "goggles"],
+  grass: ["field", "lawn", "pitch", "yard", "backyard"],
+  jacket: ["coat", "suit"],
+  lamp: ["light"],
+  mountain: ["hill"],
+  pants: ["jeans"],
+  pavement: ["street", "sidewalk", "walkway", "intersection"],
+  plate: ["dish"],
+  pole: ["post"],
+  rock: ["cliff"],
+  sand: ["beach", "shore"],
+  shirt: ["jersey", "sweater", "sweatshirt", "uniform"],
+  shoes: ["boots", "sneakers"],
+  sign: ["stop sign"],
+  sky: ["cloud"],
+  snow: ["slope"],
+  swimsuit: ["bikini"],
+  table: ["desk"],
+  tree: ["forest"],
+  water: ["ocean", "sea", "lake", "river", "stream", "pool", "wave"],
+};
+
 /** Heads of phrases that point at nothing one could box, or that captions mostly use as adjectives or verbs. */
 export const NOT_THINGS = words(`
   action adult air area back background base baseball basketball bottom break camera case center color corner country

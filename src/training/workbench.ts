@@ -19,7 +19,7 @@ export interface Lesson<Item> {
   graph: Graph;
   loss: Value;
   items: Item[];
-  feeds(item: Item, random: Random): Feeds | Promise<Feeds>;
+  feeds(item: Item, random: Random, current: Weights): Feeds | Promise<Feeds>;
   epochs: number;
   batch: number;
   rate: number;
@@ -90,7 +90,7 @@ export class Workbench {
       const chance = new Random(this.seed * 1e6 + state.steps);
       const feeds: Feeds[] = [];
       for (const item of order.slice(state.steps * batch, (state.steps + 1) * batch)) {
-        feeds.push(await lesson.feeds(item, chance));
+        feeds.push(await lesson.feeds(item, chance, state.weights));
       }
       const done = (state.steps + 0.5) / steps;
       const rate = lesson.rate * Math.min(done / WARM_UP, (1 - done) / (1 - WARM_UP));

@@ -5,6 +5,8 @@ const FONTS = ["Liberation Sans", "Liberation Serif", "Liberation Mono", "Noto S
 /** A generous letter width, in ems, so that lines fit in any of the fonts. */
 const LETTER_WIDTH = 0.62;
 
+export const CENTRED = { "text-anchor": "middle" };
+
 type Attributes = Record<string, string | number>;
 
 /** A small SVG sheet that remembers the text written on it. */

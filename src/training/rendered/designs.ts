@@ -1,10 +1,8 @@
 /** Pictures that are not plain photos, drawn at random. `photo` is a data address. */
 import { range } from "es-toolkit";
-import type { Canvas } from "./canvas.ts";
+import { CENTRED, type Canvas } from "./canvas.ts";
 
 export type Design = (canvas: Canvas, photo: string) => void;
-
-const CENTRED = { "text-anchor": "middle" };
 
 function place(canvas: Canvas, href: string, x = 0, y = 0, width = canvas.width, height = canvas.height): void {
   canvas.draw("image", { href, x, y, width, height, preserveAspectRatio: "xMidYMid slice" });
@@ -62,6 +60,7 @@ export const post: Design = (canvas, photo) => {
     ["#f3f4f6", "#222"],
     ["#15202b", "#eee"],
     ["black", "#e7e9ea"],
+    ["#363b4a", "#d9e1e8"],
   ]);
   const size = random.between(15, 24);
   const chat = random.chance(0.25);
@@ -100,45 +99,14 @@ export const post: Design = (canvas, photo) => {
   }
 };
 
-export const chart: Design = (canvas) => {
+/** A screenshot as app stores and reviews show it, inside a phone's outline. */
+export const phone: Design = (canvas, photo) => {
   const { random, width, height } = canvas;
-  const [paper, ink] = random.chance(0.8) ? ["white", "#222"] : canvas.contrast();
-  canvas.fill(paper);
-  canvas.write(canvas.words(2, 4), width / 2, 8, random.between(14, 22), width, { ...CENTRED, fill: ink });
-  const values = (): number[] => range(count).map(() => random.between(0.1, 1));
-  const count = random.integer(4, 14);
-  const form = random.pick(["pie", "bars", "lines", "dots"]);
-  if (form === "pie") {
-    const r = Math.min(width, height) * 0.17;
-    let used = 0;
-    for (const [index, share] of values().slice(0, 6).entries()) {
-      const dashes = { "stroke-dasharray": `0 ${used} ${7 * r}`, "stroke-width": 2 * r, stroke: canvas.colour() };
-      canvas.draw("circle", { cx: width * 0.4, cy: height * 0.55, r, fill: "none", ...dashes });
-      canvas.write(`${canvas.words(1, 1)} ${Math.round(share * 40)}%`, width * 0.76, 70 + index * 26, 12, 160, {
-        fill: ink,
-      });
-      used += share * r * 1.6;
-    }
-    return;
-  }
-  const [bottom, rise, step] = [height - 40, height - 100, (width - 80) / count];
-  for (const tick of range(6)) {
-    const y = bottom - (tick * rise) / 5;
-    canvas.draw("rect", { x: 50, y, width: width - 70, height: 1, fill: ink, opacity: tick ? 0.25 : 1 });
-    canvas.write(String(tick * count * 5), 12, y - 8, 12, 60, { fill: ink });
-  }
-  for (const index of range(count))
-    canvas.write(String(2000 + index), 56 + index * step, bottom + 6, 11, 60, { fill: ink });
-  for (const series of range(random.integer(1, 3))) {
-    const colour = canvas.colour(30, 60);
-    const points = values().map((value, index) => [60 + (index + series / 4) * step, bottom - value * rise]);
-    if (form === "lines")
-      canvas.draw("polyline", { points: points.join(" "), fill: "none", stroke: colour, "stroke-width": 2 });
-    for (const [x, y] of points) {
-      if (form === "bars") canvas.draw("rect", { x, y, width: step * 0.4, height: bottom - y, fill: colour });
-      else canvas.draw("circle", { cx: x, cy: y, r: 4, fill: colour });
-    }
-  }
+  post(canvas, photo);
+  const rim = random.between(14, 30);
+  const outline = { fill: "none", "stroke-width": rim };
+  canvas.draw("rect", { x: -rim / 2, y: -rim / 2, width: width + rim, height: height + rim, rx: rim * 4, ...outline, "stroke-width": 2 * rim, stroke: "white" });
+  canvas.draw("rect", { x: rim / 2, y: rim / 2, width: width - rim, height: height - rim, rx: rim * 3, ...outline, stroke: "#111" });
 };
 
 function shapes(canvas: Canvas, count: number, [left, top, across, down]: number[]): void {
@@ -153,13 +121,37 @@ function shapes(canvas: Canvas, count: number, [left, top, across, down]: number
   }
 }
 
+function emblem(canvas: Canvas, share: number, middle: number): void {
+  const { random, width, height } = canvas;
+  const [x, y, r] = [width / 2, height * middle, (Math.min(width, height) * share) / 2];
+  const [corners, dent] = [2 * random.pick([2, 3, 5, 6, 24]), random.pick([1, 1, 0.45, 0.8])];
+  const points = range(corners).map((corner) => {
+    const [angle, reach] = [(2 * Math.PI * corner) / corners, corner % 2 ? r * dent : r];
+    return [x + reach * Math.sin(angle), y - reach * Math.cos(angle)];
+  });
+  const style = { fill: canvas.colour(), stroke: random.pick(["none", "black"]), "stroke-width": r / 15 };
+  if (random.chance(0.7)) canvas.draw("polygon", { points: points.join(" "), ...style });
+  else {
+    const strokes = { fill: "none", stroke: canvas.colour(10, 60), "stroke-width": r / 5, "stroke-linecap": "round" };
+    canvas.draw("polyline", { points: random.shuffled(points).slice(0, 4).join(" "), ...strokes });
+  }
+  shapes(canvas, random.integer(0, 4), [x - r / 2, y - r / 2, r, r]);
+}
+
 export const logo: Design = (canvas) => {
   const { random, width, height } = canvas;
   const [paper, ink] = canvas.contrast();
   canvas.fill(paper);
-  shapes(canvas, random.integer(1, 3), [width * 0.35, height * 0.2, width * 0.3, height * 0.3]);
-  const style = { ...CENTRED, fill: ink, "font-weight": "bold" };
-  canvas.write(canvas.words(1, 2), width / 2, height * 0.6, width * random.between(0.07, 0.12), width, style);
+  const share = random.pick([0, 0.35, 0.5, 0.9]);
+  if (share) emblem(canvas, share, share > 0.5 ? 0.5 : 0.3);
+  const style = { ...CENTRED, fill: ink, "font-weight": random.pick(["bold", "normal"]) };
+  const top = height * (share && share <= 0.5 ? 0.6 : 0.38);
+  canvas.write(canvas.words(1, 2), width / 2, top, width * random.between(0.07, 0.16), width, style);
+};
+
+export const icon: Design = (canvas) => {
+  canvas.fill(canvas.contrast()[0]);
+  emblem(canvas, canvas.random.between(0.4, 1), 0.5);
 };
 
 export const abstract: Design = (canvas) => {

@@ -6,16 +6,16 @@ import type { Picture } from "../../pipeline/picture.ts";
 import { Random } from "../../shared/random.ts";
 import type { CocoPhoto } from "../data.ts";
 import { Canvas } from "./canvas.ts";
-import { abstract, banner, chart, logo, meme, post, sign, type Design } from "./designs.ts";
+import { chart } from "./charts.ts";
+import { abstract, banner, icon, logo, meme, phone, post, sign, type Design } from "./designs.ts";
 
 export interface Rendering {
   picture: Picture;
   kind: Kind;
   text: string;
-  blurred: boolean;
 }
 
-type Recipe = { kind: Kind; blurred?: boolean } & (
+type Recipe = { kind: Kind } & (
   { design: Design; heights: [number, number] } | { filter: (photo: Sharp, random: Random) => Promise<Sharp> }
 );
 
@@ -39,21 +39,24 @@ async function blur(photo: Sharp, random: Random): Promise<Sharp> {
   return photo.blur(2).convolve({ width, height: 3, kernel: Array<number>(3 * width).fill(1) });
 }
 
-export const RECIPES = {
+const RECIPES = {
   meme: { kind: "photo", design: meme, heights: [0.6, 1.3] },
   sign: { kind: "photo", design: sign, heights: [0.7, 1.2] },
   banner: { kind: "graphic", design: banner, heights: [0.2, 1.2] },
   post: { kind: "screenshot", design: post, heights: [0.35, 1.9] },
+  phone: { kind: "screenshot", design: phone, heights: [1.7, 2.2] },
   chart: { kind: "chart", design: chart, heights: [0.6, 1] },
   logo: { kind: "logo", design: logo, heights: [0.6, 1] },
+  icon: { kind: "drawing", design: icon, heights: [0.8, 1.1] },
   abstract: { kind: "drawing", design: abstract, heights: [0.7, 1.2] },
   cartoon: { kind: "drawing", filter: cartoon },
-  blur: { kind: "photo", blurred: true, filter: blur },
+  blur: { kind: "photo", filter: blur },
 } satisfies Record<string, Recipe>;
 
 export type RecipeName = keyof typeof RECIPES;
 export const recipeAt = (index: number): RecipeName => {
-  const names = Object.keys(RECIPES) as RecipeName[];
+  // Charts vary most, so they get two turns.
+  const names = [...Object.keys(RECIPES), "chart"] as RecipeName[];
   return names[index % names.length];
 };
 
@@ -65,7 +68,6 @@ export async function render(name: RecipeName, seed: number, photos: CocoPhoto[]
     picture: await readPicture(await image.jpeg({ quality: random.integer(60, 95) }).toBuffer()),
     kind: recipe.kind,
     text,
-    blurred: recipe.blurred ?? false,
   });
   if ("filter" in recipe) return finish(await recipe.filter(photo, random));
   const width = random.integer(480, 720);

@@ -1,0 +1,22 @@
+/** The vision tower on WebGPU. It has a worker of its own because it needs another build of the runtime. */
+import { expose } from "comlink";
+import * as ort from "onnxruntime-web/jspi";
+import { modelFiles } from "../browser/model-files.ts";
+import { createRuntime } from "../networks/runtime.ts";
+import { Safetensors } from "../networks/safetensors.ts";
+import { Encoder, type Eyes } from "../pipeline/encoder.ts";
+
+ort.env.wasm.wasmPaths = `${location.origin}/ort/`;
+ort.env.wasm.numThreads = 1;
+
+async function load(): Promise<Encoder> {
+  const student = new Safetensors(await modelFiles("student.safetensors")).weights();
+  const pack = new Safetensors(await modelFiles("vision.int8"));
+  return Encoder.load(createRuntime(ort, { executionProviders: ["webgpu"] }), pack, student, "gpu");
+}
+
+const encoder = load();
+expose({
+  glance: async (picture) => (await encoder).glance(picture),
+  study: async (picture) => (await encoder).study(picture),
+} satisfies Eyes);

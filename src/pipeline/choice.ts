@@ -1,0 +1,59 @@
+/** The end of stage 3: how many of the ranked regions are sure enough to say, and which of them share a sentence. */
+import { partition, uniqWith } from "es-toolkit";
+import { DEFAULT_DETAIL } from "../shared/limits.ts";
+import type { Lexicon } from "./lexicon.ts";
+import { isWorn, type Region } from "./region.ts";
+import type { RankedRegion } from "./selection.ts";
+
+/** How sure the detector must be. */
+export const CONFIDENCE = {
+  trusted: 0.7,
+  /** For checked labels beyond the default level. The checklist missed some, so their chances are understated. */
+  checked: 0.55,
+  /** For minor objects, which the detector mistakes most often. */
+  minor: 0.88,
+};
+/** A thing that fewer captions than this would name makes a clumsy sentence, and is listed instead. */
+export const SALIENCE = { sentence: 0.15 };
+/** More regions than these make one sentence invent ways to join them. */
+const SENTENCE = { things: 4, worn: 2 };
+/** That a person has hands or a mouth goes without saying. */
+const NOTABLE_BODY_PARTS = ["hair", "beard"];
+
+export const isTrusted = ({ confidence }: Region): boolean => confidence >= CONFIDENCE.trusted;
+
+const isSalient = ({ salience }: RankedRegion): boolean => salience >= SALIENCE.sentence;
+
+function isWorthDetail(region: RankedRegion, lexicon: Lexicon): boolean {
+  const { label, category, confidence, taught } = region;
+  if (category === "bodyparts" && !taught && !NOTABLE_BODY_PARTS.includes(label)) return false;
+  if (lexicon.isChecked(label)) return confidence >= CONFIDENCE.checked;
+  return lexicon.isExhaustive(label) && !isSalient(region) ? confidence >= CONFIDENCE.minor : isTrusted(region);
+}
+
+const distinct = (regions: RankedRegion[], lexicon: Lexicon): RankedRegion[] =>
+  uniqWith(regions, (a, b) => lexicon.overlap(a.label, b.label));
+
+/** The regions for the caption's sentence. */
+export function mainRegions(ranked: RankedRegion[], detail: number, lexicon: Lexicon): Region[] {
+  const wanted = (region: RankedRegion, rank: number): boolean =>
+    (isTrusted(region) && (!rank || isSalient(region))) ||
+    (detail > DEFAULT_DETAIL && isWorn(region.category) && isWorthDetail(region, lexicon));
+  const chosen = distinct(ranked.filter(wanted), lexicon).slice(0, detail);
+  const [worn, others] = partition(chosen, ({ category }) => isWorn(category));
+  const things = others.slice(0, SENTENCE.things);
+  // Clothes join a sentence about their wearer easily, and make no sense without one.
+  const wearer = things.some(({ category }) => category === "people" || category === "animals");
+  return [...things, ...(wearer || !things.length ? worn.slice(0, SENTENCE.worn) : [])];
+}
+
+/** The regions that `told` leaves out, best first. */
+export function furtherRegions(ranked: RankedRegion[], told: string, lexicon: Lexicon): Region[] {
+  const nouns = lexicon.nounsIn(told);
+  const said = (label: string): boolean =>
+    Boolean(lexicon.find(told, label)) || nouns.some((noun) => lexicon.overlap(noun.label, label));
+  return distinct(
+    ranked.filter((region) => isWorthDetail(region, lexicon) && !said(region.label)),
+    lexicon,
+  );
+}
