@@ -53,12 +53,14 @@ export async function scrollHugeFeed(stage: Stage, photos: Buffer[]): Promise<Re
 }
 
 export async function soak(stage: Stage, photos: Buffer[], count: number): Promise<Record<string, number>> {
+  const before = stage.memory();
   const memory: number[] = [];
   for (const index of range(count))
     memory.push(await stage.describe(await unseen(photos, index)).then(() => stage.memory()));
   await delay(IDLE_MS);
   return {
-    "Extension process at the 30th description, MB": memory[29],
+    "Extension process before the first picture, MB": before,
+    "At the 30th description, MB": memory[29],
     [`At the ${count}th, MB`]: memory.at(-1)!,
     "At its peak, MB": Math.max(...memory),
     "After 200 idle seconds, MB": stage.memory(),

@@ -28,7 +28,7 @@ export async function evaluateDetail(study: Study): Promise<void> {
   const { full, others } = systemsOf(study);
   printTable(`The full model, ${photos.length} photos`, await measure(study, "full model", full, photos, ALL_LEVELS));
 
-  const sample = photos.slice(0, Math.ceil(study.limit / 2));
+  const sample = photos.slice(0, Math.ceil(photos.length / 4));
   const rows: TableRow[] = [];
   for (const [name, system] of Object.entries(others))
     rows.push(...(await measure(study, name, system, sample, SOME_LEVELS)));

@@ -26,7 +26,7 @@ export class Study {
     readonly data: Data,
     readonly describer: Describer,
     readonly learner: Learner,
-    /** The most photos to use from a set. The comparisons of detail use half as many. */
+    /** The most photos to use from a set. The comparisons of detail use a quarter of them. */
     readonly limit: number,
     /** Where plots go. */
     readonly folder: string,

@@ -11,7 +11,7 @@ import type { Planner, Strategy } from "./plan.ts";
 import { PointerRows, pointerTo, type Pointer } from "./pointer.ts";
 import type { MentionedRegion, Region } from "./region.ts";
 import type { RankedRegion } from "./selection.ts";
-import { listed, sentence, withoutQuotation } from "./wording.ts";
+import { listed, sentence, withFittingArticle, withoutQuotation } from "./wording.ts";
 
 export interface Scene {
   image: Floats;
@@ -69,7 +69,11 @@ export class Captioner {
     const text = sentence(main.filter(({ taught }) => taught).reduce(speltAsTaught, withoutQuotation(pieces.join(""))));
     const regions = this.ground(text, [...main, ...scene.regions]);
     const room = detail > DEFAULT_DETAIL ? detail - Math.max(plan.length, regions.length) : 0;
-    const rest = await this.list(context, scene, furtherRegions(scene.regions, text, this.lexicon).slice(0, Math.max(0, room)));
+    const rest = await this.list(
+      context,
+      scene,
+      furtherRegions(scene.regions, text, this.lexicon).slice(0, Math.max(0, room)),
+    );
     return {
       text: `${text} ${rest.text}`.trim(),
       regions: [...regions, ...rest.regions],
@@ -92,7 +96,9 @@ export class Captioner {
       const [words] = phrases[index].pieces;
       const mention = this.lexicon.find(words, label);
       const doubted = this.lexicon.nounsIn(words).some((noun) => noun.label !== label && judge.doubt(noun.label));
-      return mention && !doubted ? { box, category, label, words: words.slice(0, mention.end).trim() } : [];
+      const phrase = withFittingArticle(words.slice(0, mention?.end).trim());
+      // Hair is worth a mention for its colour or length, and not for being there.
+      return mention && !doubted && phrase !== "hair" ? { box, category, label, words: phrase } : [];
     });
     const text = regions.length ? sentence(`Also visible: ${listed(regions.map(({ words }) => words))}`) : "";
     return { text, regions, planned };

@@ -8,13 +8,15 @@ import type { RankedRegion } from "./selection.ts";
 /** How sure the detector must be. */
 export const CONFIDENCE = {
   trusted: 0.7,
+  /** For COCO's objects, where a mistake is a thing that is not there rather than a loose word for one that is. */
+  object: 0.8,
   /** For checked labels beyond the default level. The checklist missed some, so their chances are understated. */
-  checked: 0.55,
+  checked: 0.5,
   /** For minor objects, which the detector mistakes most often. */
   minor: 0.88,
 };
 /** A thing that fewer captions than this would name makes a clumsy sentence, and is listed instead. */
-export const SALIENCE = { sentence: 0.15 };
+export const SALIENCE = { sentence: 0.15, worn: 0.03 };
 /** More regions than these make one sentence invent ways to join them. */
 const SENTENCE = { things: 4, worn: 2 };
 /** That a person has hands or a mouth goes without saying. */
@@ -24,11 +26,14 @@ export const isTrusted = ({ confidence }: Region): boolean => confidence >= CONF
 
 const isSalient = ({ salience }: RankedRegion): boolean => salience >= SALIENCE.sentence;
 
+const isSure = (region: Region, lexicon: Lexicon): boolean =>
+  lexicon.isExhaustive(region.label) ? region.confidence >= CONFIDENCE.object : isTrusted(region);
+
 function isWorthDetail(region: RankedRegion, lexicon: Lexicon): boolean {
   const { label, category, confidence, taught } = region;
   if (category === "bodyparts" && !taught && !NOTABLE_BODY_PARTS.includes(label)) return false;
   if (lexicon.isChecked(label)) return confidence >= CONFIDENCE.checked;
-  return lexicon.isExhaustive(label) && !isSalient(region) ? confidence >= CONFIDENCE.minor : isTrusted(region);
+  return lexicon.isExhaustive(label) && !isSalient(region) ? confidence >= CONFIDENCE.minor : isSure(region, lexicon);
 }
 
 const distinct = (regions: RankedRegion[], lexicon: Lexicon): RankedRegion[] =>
@@ -37,8 +42,11 @@ const distinct = (regions: RankedRegion[], lexicon: Lexicon): RankedRegion[] =>
 /** The regions for the caption's sentence. */
 export function mainRegions(ranked: RankedRegion[], detail: number, lexicon: Lexicon): Region[] {
   const wanted = (region: RankedRegion, rank: number): boolean =>
-    (isTrusted(region) && (!rank || isSalient(region))) ||
-    (detail > DEFAULT_DETAIL && isWorn(region.category) && isWorthDetail(region, lexicon));
+    (isSure(region, lexicon) && (!rank || isSalient(region))) ||
+    (detail > DEFAULT_DETAIL &&
+      isWorn(region.category) &&
+      region.salience >= SALIENCE.worn &&
+      isWorthDetail(region, lexicon));
   const chosen = distinct(ranked.filter(wanted), lexicon).slice(0, detail);
   const [worn, others] = partition(chosen, ({ category }) => isWorn(category));
   const things = others.slice(0, SENTENCE.things);

@@ -85,7 +85,9 @@ export class Describer {
     const lexicon = new Lexicon(parseJson(await files("lexicon.json")));
     const graph = new Graph({ frozen: await trained("appearance.safetensors") });
     return new Describer(
-      accelerate(await Encoder.load(runtime, new Safetensors(await files("vision.int8")), await trained("student.safetensors"))),
+      accelerate(
+        await Encoder.load(runtime, new Safetensors(await files("vision.int8")), await trained("student.safetensors")),
+      ),
       await Language.load(
         runtime,
         new Safetensors(await files("decoder.int8")),

@@ -28,7 +28,10 @@ export class Planner {
   ) {}
 
   static async load(runtime: Runtime, files: ModelFiles, lexicon: Lexicon, tokens: Tokens): Promise<Planner> {
-    const frozen = { ...(await weightsOf(files, "regions.safetensors")), ...(await weightsOf(files, "planner.safetensors")) };
+    const frozen = {
+      ...(await weightsOf(files, "regions.safetensors")),
+      ...(await weightsOf(files, "planner.safetensors")),
+    };
     const load = (network: (graph: Graph) => Record<string, Value>): Promise<Session> => {
       const graph = new Graph({ frozen });
       return runtime(graph, network(graph));

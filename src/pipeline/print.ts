@@ -21,7 +21,11 @@ export async function readPrint(files: ModelFiles, picture: Picture): Promise<Pr
   try {
     engine.loadModel(await new Response(model).arrayBuffer());
     engine.loadImage(asInk(picture));
-    const all = engine.getTextBoxes("word").filter(({ text }) => /[\p{L}\p{N}]/u.test(text));
+    const all = engine
+      .getTextBoxes("word")
+      // In a sans-serif font, "I" is a bare stroke.
+      .map((word) => (word.text === "|" ? { ...word, text: "I" } : word))
+      .filter(({ text }) => /[\p{L}\p{N}]/u.test(text));
     const read = all.filter(({ confidence }) => confidence >= CONFIDENT);
     return {
       text: read.map(({ text }) => text).join(" "),

@@ -3,7 +3,7 @@ import { sumBy } from "es-toolkit";
 import type { Floats } from "../networks/tensor.ts";
 import type { Language } from "./language.ts";
 import type { Lexicon } from "./lexicon.ts";
-import { askStock } from "./stock.ts";
+import { askStock, certaintyOf } from "./stock.ts";
 import { sentence } from "./wording.ts";
 
 const UNSURE = "Unsure.";
@@ -34,6 +34,6 @@ export async function answer(
   // "What colour is the dog?" gets a colour from the model whether or not there is a dog.
   if (absent(question)) return UNSURE;
   const query = { question: `${question}\nGive a very brief answer.`, maxTokens: 40, stop: /\.\s|\n/ };
-  const { text, certainty, complete } = await askStock(language, image, query);
-  return (complete && certainty >= BARS.open && sentence(text)) || UNSURE;
+  const { text, pieces, complete } = await askStock(language, image, query);
+  return (complete && certaintyOf(pieces) >= BARS.open && sentence(text)) || UNSURE;
 }

@@ -5,6 +5,7 @@ import { WHOLE, type Box } from "./geometry.ts";
 import { resize, type Picture } from "./picture.ts";
 import type { Print } from "./print.ts";
 import type { Answer, Query } from "./stock.ts";
+import { soundPart } from "./transcript.ts";
 import { wordsOf } from "./wording.ts";
 
 export interface Readers {
@@ -14,7 +15,7 @@ export interface Readers {
 
 /** Without the forced opening the model describes instead. Left alone, it also stops after the first block of text. */
 const QUERY: Query = {
-  question: "Read all the words in this image, from top to bottom.",
+  question: "What is the text in this image?",
   opening: ' The full text is: "',
   stop: /"[.,]?\s*$/,
   persistence: 0.06,
@@ -23,9 +24,9 @@ const QUERY: Query = {
 /** The model reads something into any picture, so it must be surer where little suggests text. */
 const MIN_CERTAINTY = { likely: 0.42, possible: 0.72 };
 /** Print this long and clear needs no second reader. */
-const PLAIN_PRINT = { words: 12, clarity: 0.7, screenshotWords: 5, screenshotClarity: 0.5 };
-/** An answer that never ends has mostly slipped into counting. */
-const COUNTING_ON = /(\d+,?\s+){3}.*/s;
+const PLAIN_PRINT = { words: 12, clarity: 0.7, screenshotWords: 5 };
+/** Print less clear than this is mostly texture taken for letters. */
+const USABLE_CLARITY = 0.5;
 const MAX_STRIPS = 6;
 const MAX_STRIP_ASPECT = 1.9;
 
@@ -36,17 +37,17 @@ export async function readText(
 ): Promise<string> {
   if (chance === "none") return "";
   const print = await readers.print();
-  const clear = print.clarity >= PLAIN_PRINT.clarity;
+  const usable = print.clarity >= USABLE_CLARITY;
   const plain =
     kind === "screenshot"
-      ? print.words >= PLAIN_PRINT.screenshotWords && print.clarity >= PLAIN_PRINT.screenshotClarity
-      : clear && print.words >= PLAIN_PRINT.words;
+      ? usable && print.words >= PLAIN_PRINT.screenshotWords
+      : print.clarity >= PLAIN_PRINT.clarity && print.words >= PLAIN_PRINT.words;
   const parts = plain ? [print.text] : [];
   for (const strip of plain ? [] : strips(picture)) {
-    const { text, certainty, complete } = await readers.ask(strip, QUERY);
-    if (certainty >= MIN_CERTAINTY[chance]) parts.push(complete ? text : text.replace(COUNTING_ON, ""));
+    const { text, certainty } = soundPart(await readers.ask(strip, QUERY), print.text);
+    if (certainty >= MIN_CERTAINTY[chance]) parts.push(text);
   }
-  if (clear) parts.push(...missedRuns(print.text, parts.join(" ")));
+  if (usable) parts.push(...missedRuns(print.text, parts.join(" ")));
   // Read out of place, a chart's figures would pass for its data.
   const text = parts.map((part) => (kind === "chart" ? part.replace(/\S*\d\S*/g, "") : part)).join(" ");
   return /[\p{L}\p{N}]{2}/u.test(text) ? text.replace(/\s+/g, " ").trim() : "";

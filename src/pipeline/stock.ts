@@ -1,11 +1,21 @@
 /** Asks the stock model, with no adapter, about a close look at a picture. */
+import { meanBy } from "es-toolkit";
 import type { Floats } from "../networks/tensor.ts";
 import { choices, type Choice, type Language } from "./language.ts";
 
+export interface Piece {
+  text: string;
+  probability: number;
+}
+
+/** The geometric mean of the probabilities. */
+export const certaintyOf = (pieces: Piece[]): number =>
+  Math.exp(meanBy(pieces, ({ probability }) => Math.log(probability)));
+
 export interface Answer {
   text: string;
-  /** The geometric mean of the tokens' probabilities. */
-  certainty: number;
+  /** One for each token. */
+  pieces: Piece[];
   /** What the first token could have been. */
   openings: Choice[];
   /** False when the answer ran into the token limit or a loop. */
@@ -37,7 +47,8 @@ export async function askStock(language: Language, image: Floats, query: Query):
     ...tokens.ofPrompt(`<end_of_utterance>\nAssistant:${query.opening ?? ""}`),
   ];
   const said: number[] = [];
-  let [logProbability, openings] = [0, [] as Choice[]];
+  const pieces: Piece[] = [];
+  let openings: Choice[] = [];
   for (;;) {
     const [{ path, logits }] = await context.extend([{ after, rows: language.plainRows(feed) }]);
     const options = choices(logits);
@@ -46,13 +57,12 @@ export async function askStock(language: Language, image: Floats, query: Query):
     const other =
       query.persistence && stops(options[0]) ? options.slice(0, 8).find((choice) => !stops(choice)) : undefined;
     const { id, probability } = other && other.probability >= query.persistence! ? other : options[0];
-    logProbability += Math.log(probability);
+    pieces.push({ text: id === endOfAnswer ? "" : tokens.text([id]), probability });
     const text = tokens.text(id === endOfAnswer ? said : [...said, id]);
     const stop = query.stop?.exec(text);
     const complete = id === endOfAnswer || Boolean(stop);
     if (complete || LOOP.test(text) || said.push(id) >= query.maxTokens) {
-      const certainty = Math.exp(logProbability / (said.length + 1));
-      return { text: text.slice(0, stop?.index).replace(LOOP, "$1").trim(), certainty, openings, complete };
+      return { text: text.slice(0, stop?.index).replace(LOOP, "$1").trim(), pieces, openings, complete };
     }
     [after, feed] = [path, [id]];
   }

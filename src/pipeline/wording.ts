@@ -59,6 +59,12 @@ export function withoutGender(text: string, kept: string[] = []): string {
   );
 }
 
+const MASS_NOUN = /^(?:an?|some) (?=(?:.* )?(?:grass|hair|sand|snow|water|pavement|food|rain|wine)$)/;
+
+/** A lone noun phrase, with the article that its noun takes. */
+export const withFittingArticle = (phrase: string): string =>
+  phrase.replace(MASS_NOUN, "").replace(/^a (?=(?:sky|floor|ceiling|sun)$)/, "the ");
+
 export const listed = (phrases: string[]): string => new Intl.ListFormat("en-GB").format(phrases);
 
 export const WORD = /[\p{L}\p{N}]+/gu;

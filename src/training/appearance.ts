@@ -14,7 +14,8 @@ import type { Workbench } from "./workbench.ts";
 
 const RENDERED = 840;
 /** Photos whose captions speak of writing probably hold some, so they are no examples of its absence. */
-const SPEAKS_OF_WRITING = /\b(signs?|says?|reads?|written|words?|poster|advertis\w+|book|menu|label|banner|screen|plane|bus)\b/i;
+const SPEAKS_OF_WRITING =
+  /\b(signs?|says?|reads?|written|words?|poster|advertis\w+|book|menu|label|banner|screen|plane|bus)\b/i;
 
 interface Example {
   patches(): Promise<Floats>;
@@ -38,7 +39,9 @@ export async function trainAppearance(bench: Workbench): Promise<void> {
     const seen = checklistOf(photo);
     if (!seen && (!("captions" in photo) || SPEAKS_OF_WRITING.test(photo.captions.join(" ")))) return [];
     const patches = async (): Promise<Floats> => (await glances.ofPhoto(photo)).patches;
-    return seen?.includes(WRITING) ? Array<Example>(2).fill({ patches, traits: ["photo", "text"] }) : [{ patches, traits: ["photo"] }];
+    return seen?.includes(WRITING)
+      ? Array<Example>(2).fill({ patches, traits: ["photo", "text"] })
+      : [{ patches, traits: ["photo"] }];
   });
 
   const graph = new Graph({ differentiable: true });

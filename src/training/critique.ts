@@ -86,7 +86,10 @@ export async function critiqueCaptions(bench: Workbench): Promise<void> {
   await bench.publish("caption.safetensors", weights);
 }
 
-function rewarder(corpus: CocoPhoto[], lexicon: Lexicon): (draft: Written, plan: Pointer[], photo: CocoPhoto) => number {
+function rewarder(
+  corpus: CocoPhoto[],
+  lexicon: Lexicon,
+): (draft: Written, plan: Pointer[], photo: CocoPhoto) => number {
   const references = ({ captions }: CocoPhoto): string[] => captions.map((caption) => withoutGender(caption));
   const cider = ciderScorer(corpus.map(references));
   return ({ pieces }, plan, photo) => {
@@ -97,7 +100,8 @@ function rewarder(corpus: CocoPhoto[], lexicon: Lexicon): (draft: Written, plan:
     return (
       cider(text, references(photo)) / 100 -
       COSTS.invented * sumBy(lexicon.nounsIn(text), ({ label }) => Number(invented(label))) -
-      COSTS.unmentioned * sumBy(plan, ({ label }) => Number(Boolean(label && !invented(label) && !lexicon.find(text, label))))
+      COSTS.unmentioned *
+        sumBy(plan, ({ label }) => Number(Boolean(label && !invented(label) && !lexicon.find(text, label))))
     );
   };
 }

@@ -19,7 +19,10 @@ export function regionTargets(photo: AnyPhoto, lexicon: Lexicon): Weights {
   const perLabel = (name: string, of: (label: string) => [target: number, weight: number]): Weights => {
     const pairs = lexicon.data.detectable.map(of);
     const [target, weight] = [0, 1].map((part) => pairs.map((pair) => pair[part]));
-    return { [`${name}Target`]: floats(target, [1, pairs.length]), [`${name}Weight`]: floats(weight, [1, pairs.length]) };
+    return {
+      [`${name}Target`]: floats(target, [1, pairs.length]),
+      [`${name}Weight`]: floats(weight, [1, pairs.length]),
+    };
   };
   const { captions } = annotation;
   const share = (label: string): number =>
@@ -34,7 +37,12 @@ export function regionTargets(photo: AnyPhoto, lexicon: Lexicon): Weights {
 }
 
 /** COCO boxes all of its classes but seldom names clothes; Entities boxes only what its captions name. */
-function presenceOf(label: string, photo: AnyPhoto, { objects, captions }: Annotation, lexicon: Lexicon): [number, number] {
+function presenceOf(
+  label: string,
+  photo: AnyPhoto,
+  { objects, captions }: Annotation,
+  lexicon: Lexicon,
+): [number, number] {
   const named = captions.some(({ mentions }) => mentions.some((mention) => mention.label === label));
   const boxes = objects.filter((object) => object.label === label);
   if (lexicon.isChecked(label)) {

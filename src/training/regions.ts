@@ -37,7 +37,12 @@ export async function trainRegions(bench: Workbench): Promise<void> {
   });
   const shift = (verdict: string, shifts: number[]): void =>
     shifts.forEach((amount, label) => (weights[`regions/${verdict}.bias`].data[label] += amount));
-  shift("presence", priorShifts(bench.data, items, lexicon).map((amount, index) => (lexicon.isChecked(lexicon.data.detectable[index]) ? 0 : amount)));
+  shift(
+    "presence",
+    priorShifts(bench.data, items, lexicon).map((amount, index) =>
+      lexicon.isChecked(lexicon.data.detectable[index]) ? 0 : amount,
+    ),
+  );
   shift("named", priorShifts(bench.data, photos, lexicon));
   await bench.publish("regions.safetensors", weights);
 }

@@ -63,6 +63,20 @@ test("blank, dark, blurred and very tall pictures get no invented scene", async 
   );
 });
 
+test("a wordless icon gets no text, and a word gets its own", async () => {
+  const drawn = (name, content) =>
+    saved(name, sharp(Buffer.from(`<svg width="400" height="300">${content}</svg>`)).flatten({ background: "white" }));
+  const tick = await drawn(
+    "tick.png",
+    '<path d="M80 160 170 240 320 60" fill="none" stroke="green" stroke-width="30"/>',
+  );
+  const word = await drawn("word.png", '<text x="40" y="170" font-size="70" font-family="sans-serif">HELLO</text>');
+  expect(describeFiles(tick, word).lines.map(({ imageText }) => imageText.toUpperCase())).toEqual([
+    "",
+    expect.stringMatching(/^HELLO\W?$/),
+  ]);
+});
+
 test("--teach gives the corrected text to its picture, and the word to one like it", async () => {
   const lesson = path.join(folder, "lesson.jsonl");
   writeFileSync(lesson, `\ufeff${JSON.stringify({ file: CAT, caption: "Miso wide awake." })}\r\n\r\n`);

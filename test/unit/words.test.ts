@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import words from "../../models/lexicon.json";
 import { classify } from "../../src/content/names.ts";
 import { Lexicon, nounPhrase } from "../../src/pipeline/lexicon.ts";
-import { sentence, withoutGender, withoutQuotation } from "../../src/pipeline/wording.ts";
+import { sentence, withFittingArticle, withoutGender, withoutQuotation } from "../../src/pipeline/wording.ts";
 import { shortened } from "../../src/shared/shorten.ts";
 import "./arbitraries.ts";
 
@@ -57,6 +57,13 @@ test("a caption does not guess at what a sign says", () => {
   expect(withoutQuotation("A sign that says open on a door")).toBe("A sign");
   expect(withoutQuotation("A child reads a book")).toBe("A child reads a book");
 });
+
+test.each([
+  ["a green grass", "green grass"],
+  ["a sky", "the sky"],
+  ["a blue sky", "a blue sky"],
+  ["a water bottle", "a water bottle"],
+])("%s is listed as %s", (phrase, fitted) => expect(withFittingArticle(phrase)).toBe(fitted));
 
 test("a sentence does not end in mid-air", () => {
   expect(sentence(" a orange cat sitting on the")).toBe("An orange cat sitting.");

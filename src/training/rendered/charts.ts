@@ -66,7 +66,8 @@ const plot: Form = (canvas, ink, size) => {
     }
     for (const [x, y] of points) {
       if (form === "dots") canvas.draw("circle", { cx: x, cy: y, r: 4, fill: colour });
-      if (form === "bars") canvas.draw("rect", { x, y, width: (0.7 * step) / series, height: top + rise - y, fill: colour });
+      if (form === "bars")
+        canvas.draw("rect", { x, y, width: (0.7 * step) / series, height: top + rise - y, fill: colour });
     }
   }
 };
@@ -77,7 +78,12 @@ const diagram: Form = (canvas, ink, size) => {
   const [across, down] = [width / columns, height / 3.3];
   const cells = random.shuffled(range(columns * 3)).slice(0, random.integer(4, 7));
   const centres = cells.map((cell) => [((cell % columns) + 0.5) * across, (Math.floor(cell / columns) + 0.8) * down]);
-  canvas.draw("polyline", { points: centres.join(" "), fill: "none", stroke: ink, "stroke-width": random.between(1, 4) });
+  canvas.draw("polyline", {
+    points: centres.join(" "),
+    fill: "none",
+    stroke: ink,
+    "stroke-width": random.between(1, 4),
+  });
   const box = { width: across * 0.7, height: down / 2, rx: random.integer(0, 25), stroke: ink, "stroke-width": 2 };
   const fill = random.pick(["white", canvas.colour(75, 92)]);
   for (const [x, y] of centres) {

@@ -105,8 +105,25 @@ export const phone: Design = (canvas, photo) => {
   post(canvas, photo);
   const rim = random.between(14, 30);
   const outline = { fill: "none", "stroke-width": rim };
-  canvas.draw("rect", { x: -rim / 2, y: -rim / 2, width: width + rim, height: height + rim, rx: rim * 4, ...outline, "stroke-width": 2 * rim, stroke: "white" });
-  canvas.draw("rect", { x: rim / 2, y: rim / 2, width: width - rim, height: height - rim, rx: rim * 3, ...outline, stroke: "#111" });
+  canvas.draw("rect", {
+    x: -rim / 2,
+    y: -rim / 2,
+    width: width + rim,
+    height: height + rim,
+    rx: rim * 4,
+    ...outline,
+    "stroke-width": 2 * rim,
+    stroke: "white",
+  });
+  canvas.draw("rect", {
+    x: rim / 2,
+    y: rim / 2,
+    width: width - rim,
+    height: height - rim,
+    rx: rim * 3,
+    ...outline,
+    stroke: "#111",
+  });
 };
 
 function shapes(canvas: Canvas, count: number, [left, top, across, down]: number[]): void {

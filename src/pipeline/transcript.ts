@@ -1,0 +1,36 @@
+/** Cuts the captioner's reading where it stops reading and starts making things up. */
+import { certaintyOf, type Answer, type Piece } from "./stock.ts";
+import { wordsOf } from "./wording.ts";
+
+const CLAUSE_END = /[,.!?\n]/;
+/** A lone word may well stand twice, as in "No, no". */
+const MIN_CERTAINTY = { clause: 0.38, echo: 0.7 };
+/** An answer that never ends has mostly slipped into counting. */
+const COUNTING_ON = /(\d+,?\s+){3}.*/s;
+
+/** The reading up to the first clause that is a repeat, or a guess which the print does not bear out. */
+export function soundPart({ text, pieces, complete }: Answer, print: string): { text: string; certainty: number } {
+  const printed = new Set(wordsOf(print));
+  const kept: Piece[] = [];
+  for (const clause of clausesOf(pieces)) {
+    const words = wordsOf(textOf(clause));
+    const certainty = certaintyOf(clause.filter((piece) => wordsOf(piece.text).length));
+    const guessed = certainty < MIN_CERTAINTY.clause && !words.every((word) => printed.has(word));
+    const again = ` ${wordsOf(textOf(kept)).join(" ")} `.includes(` ${words.join(" ")} `);
+    if (kept.length && (guessed || (again && (words.length > 1 || certainty < MIN_CERTAINTY.echo)))) break;
+    kept.push(...clause);
+  }
+  const sound = text.slice(0, textOf(kept).trim().length).replace(/,$/, "");
+  return { text: complete ? sound : sound.replace(COUNTING_ON, ""), certainty: certaintyOf(kept) };
+}
+
+const textOf = (pieces: Piece[]): string => pieces.map(({ text }) => text).join("");
+
+function clausesOf(pieces: Piece[]): Piece[][] {
+  const clauses: Piece[][] = [[]];
+  for (const piece of pieces) {
+    clauses.at(-1)!.push(piece);
+    if (CLAUSE_END.test(piece.text)) clauses.push([]);
+  }
+  return clauses;
+}

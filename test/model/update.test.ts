@@ -1,0 +1,21 @@
+import { expect, test } from "vitest";
+import { modelFiles } from "../../src/cli/model-files.ts";
+import { nodeRuntime } from "../../src/cli/node-runtime.ts";
+import { readAnchors } from "../../src/learning/anchors.ts";
+import { Updater } from "../../src/learning/update.ts";
+import { Safetensors } from "../../src/networks/safetensors.ts";
+import { Describer } from "../../src/pipeline/describer.ts";
+import { Random } from "../../src/shared/random.ts";
+
+test("an update that undoes what is known is rolled back, and a harmless one goes live", async () => {
+  const updater = await Updater.load(nodeRuntime, modelFiles, await Describer.load(nodeRuntime, modelFiles));
+  const [known, other] = readAnchors(new Safetensors(await modelFiles("anchors.safetensors"))).anchors;
+  const update = (current, fresh, pools) => updater.update(current, [fresh], pools, new Random(1), async () => {});
+  const { weights } = await update(undefined, other, [[known]]);
+  expect(weights).toBeDefined();
+
+  // A negative weight unlearns a caption, and this one outweighs its replay.
+  const harmful = { ...known, scripts: known.scripts.map((script) => ({ ...script, weight: -50 })) };
+  const damaged = await update(weights, harmful, []);
+  expect((await update(damaged.weights, harmful, [[known]])).weights).toBeUndefined();
+});

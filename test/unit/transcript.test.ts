@@ -1,0 +1,33 @@
+import { expect, test } from "vitest";
+import { soundPart } from "../../src/pipeline/transcript.ts";
+
+/** Each clause with the probability of its tokens. */
+function reading(clauses, complete = true) {
+  const pieces = clauses.flatMap(([text, probability]) =>
+    text.split(/(?=[ ,.])/).map((text) => ({ text, probability })),
+  );
+  return { text: pieces.map(({ text }) => text).join(""), pieces, complete };
+}
+
+const GUESSED = reading([
+  ["Seatrade House,", 0.9],
+  [" London, England", 0.2],
+]);
+
+test("a guessed clause is dropped with all that follows, unless the print bears it out", () => {
+  expect(soundPart(GUESSED, "")).toEqual({ text: "Seatrade House", certainty: expect.closeTo(0.9) });
+  expect(soundPart(GUESSED, "LONDON ENGLAND").text).toBe(GUESSED.text);
+});
+
+test.each([
+  ["Shop online. Save now. Shop online. Save", 0.9, "Shop online. Save now."],
+  ["No, no, no", 0.9, "No, no, no"],
+  ["top, left, top, left", 0.5, "top, left"],
+  ["Catch it, cat", 0.5, "Catch it, cat"],
+])("%s at %f is read as %s", (text, probability, sound) => {
+  expect(soundPart(reading([[text, probability]]), "").text).toBe(sound);
+});
+
+test("counting on is cut from a reading that never ended", () => {
+  expect(soundPart(reading([["Diet Cola 2006, 2007, 2008, 2009", 0.9]], false), "").text.trim()).toBe("Diet Cola");
+});
