@@ -2,6 +2,7 @@ import path from "node:path";
 import { parseArgs } from "node:util";
 import { ROOT } from "../build/extension.ts";
 import { evaluateDetail } from "../evaluation/detail.ts";
+import { evaluateDetector } from "../evaluation/detector.ts";
 import { evaluateKinds, evaluateQuestions, evaluateScreenshots } from "../evaluation/pictures.ts";
 import { Study } from "../evaluation/study.ts";
 import { evaluateTasks } from "../evaluation/tasks.ts";
@@ -15,6 +16,7 @@ import { nodeRuntime } from "./node-runtime.ts";
 
 const PARTS: Record<string, (study: Study) => Promise<void>> = {
   detail: evaluateDetail,
+  detector: evaluateDetector,
   words: evaluateWords,
   tasks: evaluateTasks,
   screenshots: evaluateScreenshots,

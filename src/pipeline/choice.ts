@@ -9,7 +9,7 @@ import type { RankedRegion } from "./selection.ts";
 export const CONFIDENCE = {
   trusted: 0.7,
   /** For COCO's objects, where a mistake is a thing that is not there rather than a loose word for one that is. */
-  object: 0.8,
+  object: 0.75,
   /** For checked labels beyond the default level. The checklist missed some, so their chances are understated. */
   checked: 0.5,
   /** For minor objects, which the detector mistakes most often. */

@@ -5,7 +5,7 @@ import type { Pointer } from "./pointer.ts";
 
 export const PENALTIES = {
   /** Naming a kind of object that the detector finds less likely than `doubt`; it grows as the likelihood falls. */
-  absent: 5,
+  absent: 9,
   doubt: 0.85,
   /** Closing a piece without naming its region. */
   unmentioned: 2,

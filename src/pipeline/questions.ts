@@ -9,7 +9,7 @@ import { sentence } from "./wording.ts";
 const UNSURE = "Unsure.";
 const YES_OR_NO = /^\s*(is|are|was|were|does|do|did|has|have|can|could|any)\b/i;
 /** The model leans towards yes, and a false yes invents something. */
-const BARS = { yes: 0.8, no: 0.4, open: 0.45, absent: 0.03, seen: 0.7 };
+const BARS = { yes: 0.8, no: 0.4, open: 0.45, absent: 0.03, doubted: 0.25, seen: 0.7 };
 
 export async function answer(
   language: Language,
@@ -17,8 +17,11 @@ export async function answer(
   { image, presence }: { image: Floats; presence: Map<string, number> },
   question: string,
 ): Promise<string> {
-  const absent = (text: string): boolean =>
-    lexicon.mentions(text).some(({ label }) => lexicon.isExhaustive(label) && presence.get(label)! < BARS.absent);
+  const asked = lexicon.mentions(question).map(({ label }) => label);
+  const faintest = Math.min(
+    1,
+    ...asked.filter((label) => lexicon.isExhaustive(label)).map((label) => presence.get(label)!),
+  );
 
   if (YES_OR_NO.test(question) && !/\bor\b|\b(tell|read|describe)\b/i.test(question)) {
     const { openings } = await askStock(language, image, { question: `${question}\nAnswer yes or no.`, maxTokens: 1 });
@@ -28,11 +31,11 @@ export async function answer(
       );
     const yes = mass("yes") / (mass("yes") + mass("no"));
     // The model also says no to things that the detector plainly sees.
-    const seen = lexicon.mentions(question).some(({ label }) => presence.get(label)! > BARS.seen);
-    return yes < BARS.no && !seen ? "No." : yes > BARS.yes && !absent(question) ? "Yes." : UNSURE;
+    const seen = asked.some((label) => presence.get(label)! > BARS.seen);
+    return yes < BARS.no && !seen ? "No." : yes > BARS.yes && faintest > BARS.doubted ? "Yes." : UNSURE;
   }
   // "What colour is the dog?" gets a colour from the model whether or not there is a dog.
-  if (absent(question)) return UNSURE;
+  if (faintest < BARS.absent) return UNSURE;
   const query = { question: `${question}\nGive a very brief answer.`, maxTokens: 40, stop: /\.\s|\n/ };
   const { text, pieces, complete } = await askStock(language, image, query);
   return (complete && certaintyOf(pieces) >= BARS.open && sentence(text)) || UNSURE;
