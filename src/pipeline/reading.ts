@@ -15,14 +15,14 @@ export interface Readers {
 
 /** Without the forced opening the model describes instead. Left alone, it also stops after the first block of text. */
 const QUERY: Query = {
-  question: "What is the text in this image?",
-  opening: ' The full text is: "',
+  question: "Read all the words in this image, from top to bottom.",
+  opening: ' The text reads: "',
   stop: /"[.,]?\s*$/,
   persistence: 0.06,
   maxTokens: 100,
 };
 /** The model reads something into any picture, so it must be surer where little suggests text. */
-const MIN_CERTAINTY = { likely: 0.42, possible: 0.72 };
+const MIN_CERTAINTY = { likely: 0.35, possible: 0.7 };
 /** Print this long and clear needs no second reader. */
 const PLAIN_PRINT = { words: 12, clarity: 0.7, screenshotWords: 5 };
 /** Print less clear than this is mostly texture taken for letters. */

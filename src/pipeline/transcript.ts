@@ -3,8 +3,13 @@ import { certaintyOf, type Answer, type Piece } from "./stock.ts";
 import { wordsOf } from "./wording.ts";
 
 const CLAUSE_END = /[,.!?\n]/;
-/** A lone word may well stand twice, as in "No, no". */
-const MIN_CERTAINTY = { clause: 0.38, echo: 0.7 };
+const MIN_CERTAINTY = {
+  clause: 0.38,
+  /** Where even the best token is less likely than this, the model has nothing before its eyes. */
+  token: 0.065,
+  /** A lone word may well stand twice, as in "No, no". */
+  echo: 0.7,
+};
 /** An answer that never ends has mostly slipped into counting. */
 const COUNTING_ON = /(\d+,?\s+){3}.*/s;
 
@@ -14,17 +19,22 @@ export function soundPart({ text, pieces, complete }: Answer, print: string): { 
   const kept: Piece[] = [];
   for (const clause of clausesOf(pieces)) {
     const words = wordsOf(textOf(clause));
-    const certainty = certaintyOf(clause.filter((piece) => wordsOf(piece.text).length));
-    const guessed = certainty < MIN_CERTAINTY.clause && !words.every((word) => printed.has(word));
+    const certainty = certaintyOf(wordy(clause));
+    // The first clause answers to the bar for the whole reading instead.
+    const weak = kept.length > 0 && certainty < MIN_CERTAINTY.clause;
+    const wild = wordy(clause).some(({ probability }) => probability < MIN_CERTAINTY.token);
+    if ((weak || wild) && !words.every((word) => printed.has(word))) break;
     const again = ` ${wordsOf(textOf(kept)).join(" ")} `.includes(` ${words.join(" ")} `);
-    if (kept.length && (guessed || (again && (words.length > 1 || certainty < MIN_CERTAINTY.echo)))) break;
+    if (again && (words.length > 1 || certainty < MIN_CERTAINTY.echo)) break;
     kept.push(...clause);
   }
   const sound = text.slice(0, textOf(kept).trim().length).replace(/,$/, "");
-  return { text: complete ? sound : sound.replace(COUNTING_ON, ""), certainty: certaintyOf(kept) };
+  return { text: complete ? sound : sound.replace(COUNTING_ON, ""), certainty: certaintyOf(wordy(kept)) };
 }
 
 const textOf = (pieces: Piece[]): string => pieces.map(({ text }) => text).join("");
+
+const wordy = (pieces: Piece[]): Piece[] => pieces.filter(({ text }) => wordsOf(text).length);
 
 function clausesOf(pieces: Piece[]): Piece[][] {
   const clauses: Piece[][] = [[]];

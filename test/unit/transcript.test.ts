@@ -19,6 +19,14 @@ test("a guessed clause is dropped with all that follows, unless the print bears 
   expect(soundPart(GUESSED, "LONDON ENGLAND").text).toBe(GUESSED.text);
 });
 
+test("a reading that starts with a wild guess is no reading", () => {
+  const wild = reading([
+    ["The", 0.05],
+    [" tower is a famous landmark", 0.8],
+  ]);
+  expect(soundPart(wild, "").text).toBe("");
+});
+
 test.each([
   ["Shop online. Save now. Shop online. Save", 0.9, "Shop online. Save now."],
   ["No, no, no", 0.9, "No, no, no"],
