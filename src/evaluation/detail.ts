@@ -118,7 +118,7 @@ async function measure(
       Photos: results.length,
       "Coverage %": percent(results.map(({ mentioned }) => mentioned >= level)),
       "Planned and mentioned %": percent(
-        results.flatMap(({ planned, text }) => planned.map(({ label }) => Boolean(lexicon.find(text, label)))),
+        results.flatMap(({ planned, text }) => planned.map(({ label }) => Boolean(lexicon.findAlike(text, label)))),
       ),
       Words: meanBy(results, ({ text }) => wordsOf(text).length),
       CIDEr: meanBy(

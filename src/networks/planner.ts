@@ -1,7 +1,8 @@
-/** The three small networks that turn detections into a plan. Each row is a region, or a pair of them. */
+/** The small networks that turn detections into a plan. Each row is a region, or a pair of them. */
 import type { Graph, Value } from "./graph.ts";
 import { dense } from "./layers.ts";
 import { add, concat, logSoftmax, matmul, mul, relu } from "./ops.ts";
+import { PATCH_WIDTH } from "./region-head.ts";
 
 export const MAX_ORDERED = 10;
 const SINKHORN_ITERATIONS = 20;
@@ -20,6 +21,11 @@ function summary(g: Graph, name: string, width: number, units: number): Value {
     dense(g, g.input(input), `${name}/${input}`, width, units, 3),
   );
   return relu(g, add(g, features, meanings));
+}
+
+/** whole [1, width], the mean of the patches → logits [1, 2] that there are several people, and several animals. */
+export function countingNetwork(g: Graph): { logits: Value } {
+  return { logits: dense(g, g.input("whole"), "counting", PATCH_WIDTH, 2, 0) };
 }
 
 /** pairs [pairs, 8] → logits [pairs, 1] that the two boxes belong together. */

@@ -5,7 +5,7 @@ import { add, addRow, logSumExp, mul, relu, sumOver } from "./ops.ts";
 
 /** The patches of a glance: how many along a side, and the length of each one's features. */
 export const PATCH_GRID = 16;
-const WIDTH = 768;
+export const PATCH_WIDTH = 768;
 /** Most labels are absent from most patches and pictures; starting there saves the first epoch. */
 const PRIOR_LOGITS = { patch: -6, picture: -2.5 };
 
@@ -20,11 +20,14 @@ export function regionHead(
 ): { classes: Value; verdict(question: string): Value } {
   const patches = g.input("patches");
   const whole = mul(g, sumOver(g, patches, 0), g.scalar(1 / PATCH_GRID ** 2));
-  const local = dense(g, patches, `${name}/local`, WIDTH, hidden, 0.5);
-  const units = relu(g, addRow(g, local, dense(g, whole, `${name}/context`, WIDTH, hidden, 0.5)), 0.05);
-  const direct = dense(g, patches, `${name}/direct`, WIDTH, labels, 0);
+  const local = dense(g, patches, `${name}/local`, PATCH_WIDTH, hidden, 0.5);
+  const units = relu(g, addRow(g, local, dense(g, whole, `${name}/context`, PATCH_WIDTH, hidden, 0.5)), 0.05);
+  const direct = dense(g, patches, `${name}/direct`, PATCH_WIDTH, labels, 0);
   const evidence = add(g, direct, dense(g, units, `${name}/classes`, hidden, labels, 0.3));
   const classes = add(g, evidence, g.scalar(PRIOR_LOGITS.patch));
   const pooled = add(g, logSumExp(g, classes, 0), g.scalar(PRIOR_LOGITS.picture));
-  return { classes, verdict: (question) => add(g, pooled, dense(g, whole, `${name}/${question}`, WIDTH, labels, 0)) };
+  return {
+    classes,
+    verdict: (question) => add(g, pooled, dense(g, whole, `${name}/${question}`, PATCH_WIDTH, labels, 0)),
+  };
 }

@@ -5,8 +5,8 @@ import { DEFAULT_DETAIL } from "../shared/limits.ts";
 import { furtherRegions, mainRegions } from "./choice.ts";
 import { Writer } from "./generation.ts";
 import { Judge } from "./judge.ts";
-import type { Context, Language, UserAdapter } from "./language.ts";
-import { nounPhrase, type Lexicon } from "./lexicon.ts";
+import type { Language, UserAdapter } from "./language.ts";
+import { nounPhrase, type Lexicon, type Mention } from "./lexicon.ts";
 import type { Planner, Strategy } from "./plan.ts";
 import { PointerRows, pointerTo, type Pointer } from "./pointer.ts";
 import type { MentionedRegion, Region } from "./region.ts";
@@ -32,11 +32,14 @@ export interface Caption extends Passage {
 }
 
 /** Whatever the detector found, the decoder may name this many things of its own accord. */
-export const OWN_ACCORD = { most: 2 };
+const OWN_ACCORD = 2;
+
+/** A list may lose a phrase or two to doubt, so it asks for some more. */
+const SPARE_PHRASES = 2;
 
 export function pointersFor(main: Region[], detail: number): Pointer[] {
   const plan = main.map(pointerTo);
-  while (plan.length < Math.max(1, Math.min(detail, OWN_ACCORD.most))) plan.push({});
+  while (plan.length < Math.max(1, Math.min(detail, OWN_ACCORD))) plan.push({});
   return plan;
 }
 
@@ -68,12 +71,7 @@ export class Captioner {
     const { pieces, certainty } = await this.writer.sentence(context, plan, new Judge(this.lexicon, scene.presence));
     const text = sentence(main.filter(({ taught }) => taught).reduce(speltAsTaught, withoutQuotation(pieces.join(""))));
     const regions = this.ground(text, [...main, ...scene.regions]);
-    const room = detail > DEFAULT_DETAIL ? detail - Math.max(plan.length, regions.length) : 0;
-    const rest = await this.list(
-      context,
-      scene,
-      furtherRegions(scene.regions, text, this.lexicon).slice(0, Math.max(0, room)),
-    );
+    const rest = await this.more(scene, text, detail > DEFAULT_DETAIL ? detail - regions.length : 0);
     return {
       text: `${text} ${rest.text}`.trim(),
       regions: [...regions, ...rest.regions],
@@ -84,36 +82,52 @@ export class Captioner {
 
   /** Up to `count` regions that `told` does not mention. The text is empty when there are none. */
   async more(scene: Scene, told: string, count: number): Promise<Passage> {
-    const waiting = furtherRegions(scene.regions, told, this.lexicon).slice(0, count);
+    const waiting = count > 0 ? furtherRegions(scene.regions, told, this.lexicon).slice(0, count + SPARE_PHRASES) : [];
     if (!waiting.length) return { text: "", regions: [], planned: [] };
-    return this.list(await this.language.about(scene.image, scene.user), scene, waiting);
-  }
-
-  private async list(context: Context, scene: Scene, planned: Region[]): Promise<Passage> {
     const judge = new Judge(this.lexicon, scene.presence);
-    const phrases = await this.writer.phrases(context, planned.map(pointerTo));
-    const regions = planned.flatMap(({ box, category, label }, index) => {
-      const [words] = phrases[index].pieces;
-      const mention = this.lexicon.find(words, label);
-      const doubted = this.lexicon.nounsIn(words).some((noun) => noun.label !== label && judge.doubt(noun.label));
-      const phrase = withFittingArticle(words.slice(0, mention?.end).trim());
-      // Hair is worth a mention for its colour or length, and not for being there.
-      return mention && !doubted && phrase !== "hair" ? { box, category, label, words: phrase } : [];
-    });
+    const phrases = await this.writer.phrases(
+      await this.language.about(scene.image, scene.user),
+      waiting.map(pointerTo),
+    );
+    const [regions, planned]: [MentionedRegion[], Region[]] = [[], []];
+    for (const [index, region] of waiting.entries()) {
+      const { box, category, label } = region;
+      const words = this.phraseFor(label, phrases[index].pieces[0], judge);
+      planned.push(region);
+      if (words && regions.push({ box, category, label, words }) === count) break;
+    }
     const text = regions.length ? sentence(`Also visible: ${listed(regions.map(({ words }) => words))}`) : "";
     return { text, regions, planned };
   }
 
+  /** Nothing where the decoder's words name something else. */
+  private phraseFor(label: string, words: string, judge: Judge): string | undefined {
+    const mention = this.lexicon.findAlike(words, label);
+    const doubted = this.lexicon.nounsIn(words).some((noun) => noun.label !== label && judge.doubt(noun.label));
+    const phrase = withFittingArticle(words.slice(0, mention?.end).trim());
+    // Hair is worth a mention for its colour or length, and not for being there.
+    return mention && !doubted && phrase !== "hair" ? phrase : undefined;
+  }
+
   /** Ties the caption's noun phrases back to regions. */
   private ground(text: string, regions: Region[]): MentionedRegion[] {
-    const found = uniqBy(regions, ({ label }) => label).flatMap(({ box, category, label }) => {
-      const mention = this.lexicon.find(text, label);
-      return mention ? { mention, region: { box, category, label } } : [];
-    });
-    return sortBy(found, [({ mention }) => mention.start]).map(({ mention, region }, index, sorted) => ({
-      ...region,
-      words: nounPhrase(text, mention, Math.min(mention.start, sorted[index - 1]?.mention.end ?? 0)),
-    }));
+    const sought = (find: (label: string) => Mention | undefined): { mention: Mention; region: Region }[] =>
+      regions.flatMap((region) => {
+        const mention = find(region.label);
+        return mention ? { mention, region } : [];
+      });
+    const found = uniqBy(
+      [...sought((label) => this.lexicon.find(text, label)), ...sought((label) => this.lexicon.findAlike(text, label))],
+      ({ mention }) => mention.start,
+    );
+    return sortBy(found, [({ mention }) => mention.start]).map(
+      ({ mention, region: { box, category, label } }, index, sorted) => ({
+        box,
+        category,
+        label,
+        words: nounPhrase(text, mention, Math.min(mention.start, sorted[index - 1]?.mention.end ?? 0)),
+      }),
+    );
   }
 }
 

@@ -6,20 +6,18 @@ import { isWorn, type Region } from "./region.ts";
 import type { RankedRegion } from "./selection.ts";
 
 /** How sure the detector must be. */
-export const CONFIDENCE = {
+const CONFIDENCE = {
   trusted: 0.7,
   /** For COCO's objects, where a mistake is a thing that is not there rather than a loose word for one that is. */
   object: 0.75,
   /** For checked labels beyond the default level. The checklist missed some, so their chances are understated. */
   checked: 0.5,
-  /** For minor objects, which the detector mistakes most often. */
-  minor: 0.88,
 };
-/** A thing that fewer captions than this would name makes a clumsy sentence, and is listed instead. */
-export const SALIENCE = { sentence: 0.15, worn: 0.03 };
+/** What fewer captions than this would name makes a clumsy sentence, and is listed instead. */
+const SALIENCE = { sentence: 0.15, worn: 0.03 };
 /** More regions than these make one sentence invent ways to join them. */
 const SENTENCE = { things: 4, worn: 2 };
-/** That a person has hands or a mouth goes without saying. */
+/** That a person has hands or a mouth, or that a couch is in a room, goes without saying. */
 const NOTABLE_BODY_PARTS = ["hair", "beard"];
 
 export const isTrusted = ({ confidence }: Region): boolean => confidence >= CONFIDENCE.trusted;
@@ -31,9 +29,8 @@ const isSure = (region: Region, lexicon: Lexicon): boolean =>
 
 function isWorthDetail(region: RankedRegion, lexicon: Lexicon): boolean {
   const { label, category, confidence, taught } = region;
-  if (category === "bodyparts" && !taught && !NOTABLE_BODY_PARTS.includes(label)) return false;
-  if (lexicon.isChecked(label)) return confidence >= CONFIDENCE.checked;
-  return lexicon.isExhaustive(label) && !isSalient(region) ? confidence >= CONFIDENCE.minor : isSure(region, lexicon);
+  if (!taught && (label === "room" || (category === "bodyparts" && !NOTABLE_BODY_PARTS.includes(label)))) return false;
+  return lexicon.isChecked(label) ? confidence >= CONFIDENCE.checked : isSure(region, lexicon);
 }
 
 const distinct = (regions: RankedRegion[], lexicon: Lexicon): RankedRegion[] =>
@@ -57,11 +54,12 @@ export function mainRegions(ranked: RankedRegion[], detail: number, lexicon: Lex
 
 /** The regions that `told` leaves out, best first. */
 export function furtherRegions(ranked: RankedRegion[], told: string, lexicon: Lexicon): Region[] {
-  const nouns = lexicon.nounsIn(told);
-  const said = (label: string): boolean =>
-    Boolean(lexicon.find(told, label)) || nouns.some((noun) => lexicon.overlap(noun.label, label));
+  const wearer = ranked.some((region) => region.category === "people" && isTrusted(region));
+  const fresh = ranked.filter(
+    ({ label, category }) => (wearer || !isWorn(category)) && !lexicon.findAlike(told, label),
+  );
   return distinct(
-    ranked.filter((region) => isWorthDetail(region, lexicon) && !said(region.label)),
+    fresh.filter((region) => isWorthDetail(region, lexicon)),
     lexicon,
   );
 }

@@ -6,7 +6,7 @@ import { LONE_PHRASE, type Pointer, type PointerRows } from "./pointer.ts";
 import type { Path, Row } from "./rows.ts";
 import { endsMidPhrase, isColour } from "./wording.ts";
 
-export const SEARCH = { beams: 3, lengthPower: 1.2, colourShare: 0.6 };
+const SEARCH = { beams: 3, lengthPower: 1.2, colourShare: 0.6 };
 const BRANCHES = 5;
 const MAX_PIECE_TOKENS = 16;
 const MAX_PHRASE_TOKENS = 8;

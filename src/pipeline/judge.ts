@@ -1,9 +1,9 @@
 /** Weighs a caption against what the detector saw. Penalties are in nats, like the decoder's log probabilities. */
 import { sumBy } from "es-toolkit";
-import type { Lexicon } from "./lexicon.ts";
+import { namesSeveral, type Lexicon } from "./lexicon.ts";
 import type { Pointer } from "./pointer.ts";
 
-export const PENALTIES = {
+const PENALTIES = {
   /** Naming a kind of object that the detector finds less likely than `doubt`; it grows as the likelihood falls. */
   absent: 9,
   doubt: 0.85,
@@ -14,6 +14,8 @@ export const PENALTIES = {
   /** Either, for a word that the user taught. */
   untaught: 12,
   repeat: 4,
+  /** Saying one for several, or the reverse, for each unit of log odds against it. */
+  number: 3,
 };
 
 export class Judge {
@@ -25,7 +27,8 @@ export class Judge {
   /** The last piece is still open, unless the caption is finished. */
   penalty(pieces: string[], plan: Pointer[], finished: boolean): number {
     const text = pieces.join("");
-    const labels = this.lexicon.mentions(text).map(({ label }) => label);
+    const mentions = this.lexicon.mentions(text);
+    const labels = mentions.map(({ label }) => label);
     const planned = (label: string): number => plan.filter((pointer) => pointer.label === label).length;
     const repeats = labels.filter((label, index) => {
       const allowed = Math.max(planned(label), label === "person" ? 2 : 1);
@@ -35,10 +38,15 @@ export class Judge {
       .slice(0, pieces.length - Number(!finished))
       .filter((pointer) => pointer.label && !this.names(text, pointer));
     const unreached = finished ? plan.slice(pieces.length).filter((pointer) => !this.names(text, pointer)) : [];
+    const miscount = ({ label, region, taught }: Pointer): number =>
+      label && labels.includes(label) && region?.several && !taught
+        ? Math.max(0, namesSeveral(text, mentions, label) ? -region.several : region.several)
+        : 0;
     return (
       sumBy(this.lexicon.nounsIn(text), ({ label }) => this.doubt(label)) +
       sumBy(missed, ({ taught }) => (taught ? PENALTIES.untaught : PENALTIES.unmentioned)) +
       sumBy(unreached, ({ taught }) => (taught ? PENALTIES.untaught : PENALTIES.unreached)) +
+      PENALTIES.number * sumBy(plan, miscount) +
       PENALTIES.repeat * repeats.length
     );
   }

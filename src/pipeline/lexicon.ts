@@ -1,4 +1,5 @@
 import { escapeRegExp } from "es-toolkit";
+import pluralize from "pluralize";
 import type { Category } from "./region.ts";
 
 export interface LexiconData {
@@ -94,9 +95,32 @@ export class Lexicon {
     return spelt ? { label, start: spelt.index, end: spelt.index + label.length } : known;
   }
 
+  /** The same, or else by another name for the thing. */
+  findAlike(text: string, label: string): Mention | undefined {
+    return this.find(text, label) ?? this.nounsIn(text).find((noun) => this.overlap(noun.label, label));
+  }
+
   private isAgent(label: string): boolean {
     return ["people", "animals"].includes(this.categoryOf(label));
   }
+}
+
+const COLLECTIVE = /^(?:group|couple|crowd|family|team|audience|band|cattle|herd|flock)$/i;
+const MORE_THAN_ONE =
+  /\b(?:two|three|four|five|several|many|some|(?:group|herd|flock|couple|bunch|pair) of) (?:\S+ ){0,3}$/i;
+
+/** Whether a text speaks of more than one such thing: in the plural, or by naming it twice. */
+export function namesSeveral(text: string, mentions: Mention[], label: string): boolean {
+  const own = mentions.filter((mention) => mention.label === label);
+  return (
+    own.length > 1 ||
+    own.some(({ start, end }) => {
+      const noun = text.slice(start, end);
+      // "Sheep" looks the same in both numbers.
+      if (pluralize.isPlural(noun) && pluralize.isSingular(noun)) return MORE_THAN_ONE.test(text.slice(0, start));
+      return pluralize.isPlural(noun) || COLLECTIVE.test(noun);
+    })
+  );
 }
 
 const PHRASE_BREAK =

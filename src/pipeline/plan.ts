@@ -1,8 +1,9 @@
 /** Stages 1 to 4: from a glance at a picture to the regions to mention, in order. */
 import { weightsOf, type ModelFiles } from "../models/packs.ts";
 import { Graph, type Value } from "../networks/graph.ts";
-import { groupingNetwork, selectionNetwork, sinkhornNetwork } from "../networks/planner.ts";
+import { countingNetwork, groupingNetwork, selectionNetwork, sinkhornNetwork } from "../networks/planner.ts";
 import type { Runtime, Session } from "../networks/runtime.ts";
+import { counted } from "./counting.ts";
 import { detect, detector, type Detections } from "./detection.ts";
 import type { Encoding } from "./encoder.ts";
 import { group } from "./grouping.ts";
@@ -22,7 +23,7 @@ export const DEFAULT_STRATEGY: Strategy = { grouping: true, ordering: "learned" 
 
 export class Planner {
   private constructor(
-    private readonly networks: Record<"detector" | "grouping" | "selection" | "ordering", Session>,
+    private readonly networks: Record<"detector" | "counting" | "grouping" | "selection" | "ordering", Session>,
     private readonly lexicon: Lexicon,
     private readonly tokens: Tokens,
   ) {}
@@ -38,6 +39,7 @@ export class Planner {
     };
     const networks = {
       detector: await load((graph) => detector(graph, lexicon)),
+      counting: await load(countingNetwork),
       grouping: await load(groupingNetwork),
       selection: await load((graph) => selectionNetwork(graph, tokens.width)),
       ordering: await load((graph) => sinkhornNetwork(graph, tokens.width)),
@@ -46,7 +48,8 @@ export class Planner {
   }
 
   async detect({ patches, tokens }: Encoding): Promise<Detections> {
-    return detect(await this.networks.detector.run({ patches }), tokens, this.lexicon);
+    const { regions, presence } = detect(await this.networks.detector.run({ patches }), tokens, this.lexicon);
+    return { regions: await counted(this.networks.counting, regions, patches), presence };
   }
 
   async rank(regions: Region[], { grouping } = DEFAULT_STRATEGY): Promise<RankedRegion[]> {

@@ -8,7 +8,7 @@ import type { Tokens } from "./tokens.ts";
 
 /** A pointer without a label leaves the naming to the decoder; one without a region, the choice too. */
 export interface Pointer {
-  region?: Pick<Region, "box" | "category" | "features" | "count">;
+  region?: Pick<Region, "box" | "category" | "features" | "count" | "several">;
   label?: string;
   /** Whether the label is the user's own word. */
   taught?: boolean;

@@ -18,6 +18,8 @@ export interface Region {
   features: Float32Array;
   /** How many detections were merged into it. */
   count: number;
+  /** For people and animals, the log odds that there is more than one. */
+  several?: number;
   /** Whether the label is the user's own word. */
   taught?: boolean;
 }

@@ -59,7 +59,7 @@ export function withoutGender(text: string, kept: string[] = []): string {
   );
 }
 
-const MASS_NOUN = /^(?:an?|some) (?=(?:.* )?(?:grass|hair|sand|snow|water|pavement|food|rain|wine)$)/;
+const MASS_NOUN = /^(?:an?|some) (?!.* of )(?=(?:.* )?(?:grass|hair|sand|snow|water|pavement|food|rain|wine)$)/;
 
 /** A lone noun phrase, with the article that its noun takes. */
 export const withFittingArticle = (phrase: string): string =>

@@ -31,9 +31,9 @@ import type { Workbench } from "./workbench.ts";
 const DRAFTS = 5;
 const LEVELS = [2, 3, 3, 3, 3, 3, 3, 4];
 /** In hundreds of CIDEr points. */
-const COSTS = { invented: 0.6, unmentioned: 0.4 };
+const COSTS = { invented: 0.6, unmentioned: 0.25 };
 /** People's captions stay in the mix, which keeps the grammar sound and the other levels as they were. */
-const HUMAN_WEIGHT = 0.08;
+const HUMAN_WEIGHT = 0.1;
 
 export async function critiqueCaptions(bench: Workbench): Promise<void> {
   const [glances, lexicon, tokens] = [await Glances.open(bench), await loadLexicon(), await Tokens.load(modelFiles)];
@@ -79,9 +79,10 @@ export async function critiqueCaptions(bench: Workbench): Promise<void> {
       }
       return scriptFeeds(rows, await language.prefix(image), scripts);
     },
-    epochs: 2,
+    // Three times as long gave no more CIDEr, and began to join things in ways that make no sense.
+    epochs: 0.5,
     batch: 4,
-    rate: 2.5e-4,
+    rate: 3e-4,
   });
   await bench.publish("caption.safetensors", weights);
 }

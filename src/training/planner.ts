@@ -1,4 +1,4 @@
-/** Trains grouping, selection and ordering. */
+/** Trains counting, grouping, selection and ordering. */
 import { chunk, meanBy, range, uniqBy } from "es-toolkit";
 import { modelFiles } from "../cli/model-files.ts";
 import { nodeRuntime } from "../cli/node-runtime.ts";
@@ -18,6 +18,7 @@ import { selectionInputs } from "../pipeline/selection.ts";
 import { Tokens } from "../pipeline/tokens.ts";
 import { Random } from "../shared/random.ts";
 import { annotate, trueRegion, type Annotation, type GroundedMention } from "./annotations.ts";
+import { trainCounting } from "./counting.ts";
 import { Glances, loadLexicon, rebalanced, trainingPhotos } from "./glances.ts";
 import type { Workbench } from "./workbench.ts";
 
@@ -25,6 +26,7 @@ const MATCH_IOU = 0.4;
 
 export async function trainPlanner(bench: Workbench): Promise<void> {
   const [glances, lexicon, tokens] = [await Glances.open(bench), await loadLexicon(), await Tokens.load(modelFiles)];
+  const counting = await trainCounting(bench, glances, lexicon);
   const grouping = await trainGrouping(bench, lexicon);
   const frozen = { ...grouping, ...new Safetensors(await modelFiles("regions.safetensors")).weights() };
   const [headGraph, groupGraph] = [new Graph({ frozen }), new Graph({ frozen })];
@@ -72,7 +74,7 @@ export async function trainPlanner(bench: Workbench): Promise<void> {
     rate: 2e-3,
     decay: 0.1,
   });
-  await bench.publish("planner.safetensors", { ...grouping, ...selection, ...ordering });
+  await bench.publish("planner.safetensors", { ...counting, ...grouping, ...selection, ...ordering });
 }
 
 function ordersOf(captions: Annotation["captions"], image: Floats, lexicon: Lexicon): Region[][] {

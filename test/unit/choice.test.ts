@@ -37,6 +37,6 @@ test("scenery that few would mention waits for the list, and clothes join the se
 });
 
 test("more detail leaves out what was said in other words, and what goes without saying", () => {
-  const ranked = ["pants", "water", "hand", "tree"].map((label) => region(label));
+  const ranked = ["person", "pants", "water", "hand", "tree"].map((label) => region(label));
   expect(labelsOf(furtherRegions(ranked, "A person in jeans by a lake.", lexicon))).toEqual(["tree"]);
 });

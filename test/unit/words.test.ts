@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import words from "../../models/lexicon.json";
 import { classify } from "../../src/content/names.ts";
-import { Lexicon, nounPhrase } from "../../src/pipeline/lexicon.ts";
+import { Lexicon, namesSeveral, nounPhrase } from "../../src/pipeline/lexicon.ts";
 import { sentence, withFittingArticle, withoutGender, withoutQuotation } from "../../src/pipeline/wording.ts";
 import { shortened } from "../../src/shared/shorten.ts";
 import "./arbitraries.ts";
@@ -60,6 +60,7 @@ test("a caption does not guess at what a sign says", () => {
 
 test.each([
   ["a green grass", "green grass"],
+  ["a body of water", "a body of water"],
   ["a sky", "the sky"],
   ["a blue sky", "a blue sky"],
   ["a water bottle", "a water bottle"],
@@ -74,6 +75,16 @@ test.each([
   ["A man skis past a hot dog", ["person", "hot dog"]],
   ["An orange cat on a sofa", ["cat", "couch"]],
 ])("%s names %j", (text, labels) => expect(lexicon.mentions(text).map(({ label }) => label)).toEqual(labels));
+
+test.each([
+  ["A man and a child", "person", true],
+  ["A crowd on a street", "person", true],
+  ["A woman with two dogs", "person", false],
+  ["A herd of white sheep", "sheep", true],
+  ["A sheep in a field", "sheep", false],
+])("%s speaks of more than one %s: %s", (text, label, several) => {
+  expect(namesSeveral(text, lexicon.mentions(text), label)).toBe(several);
+});
 
 test("a noun phrase keeps its adjectives", () => {
   const text = "A man wearing a black and white jacket";
