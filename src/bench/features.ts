@@ -34,6 +34,7 @@ export async function timePage(stage: Stage, [first, ...photos]: Buffer[]): Prom
     "First description after the browser starts": await stage.describe(first),
     "A photo, warm": await medianOf(photos, (photo) => stage.describe(photo)),
     "A picture seen before, at a new address": await medianOf(photos, (photo) => stage.describe(photo, "?again")),
+    "The same, by the page's clock": await medianOf(photos, (photo) => stage.describeInPage(photo, "?once-more")),
     "A thumbnail": await medianOf(few, async (photo) => stage.describe(await sized(photo, 160, 120))),
     "A 12-megapixel photo": await medianOf(few, async (photo) => stage.describe(await sized(photo, 4000, 3000))),
     "A meme with its text": await medianOf(few, async (photo) => stage.describe(await meme(photo))),

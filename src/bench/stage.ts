@@ -50,6 +50,21 @@ export class Stage {
     });
   }
 
+  /** The same by the page's own clock. Asking Firefox for a computed name takes longer than a cached picture does. */
+  describeInPage(file: Buffer, query: string): Promise<number> {
+    return this.page.evaluate(
+      async (src) => {
+        const start = performance.now();
+        document.body.innerHTML = `<img src="${src}" width="500">`;
+        await new Promise((named) =>
+          new MutationObserver(named).observe(document.images[0], { attributeFilter: ["alt"] }),
+        );
+        return performance.now() - start;
+      },
+      this.addressOf(file) + query,
+    );
+  }
+
   /** `alt` is written together with the name, and can be awaited without polling. */
   async renamed(from: string): Promise<void> {
     const alt = await this.page.waitForFunction(

@@ -17,7 +17,10 @@ export async function readTeaching(file: string): Promise<Teaching[]> {
       const beside = path.resolve(path.dirname(file), teaching.file);
       return { ...teaching, file: existsSync(beside) ? beside : teaching.file };
     } catch (cause) {
-      const reason = cause instanceof z.ZodError ? z.prettifyError(cause).replace(/\s+/g, " ") : "not JSON in UTF-8";
+      const reason =
+        cause instanceof z.ZodError
+          ? z.prettifyError(cause).replace(/\s+/g, " ")
+          : "not one whole JSON object in UTF-8";
       throw new Error(`${file}, line ${index + 1}: ${reason}`, { cause });
     }
   });

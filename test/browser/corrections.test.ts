@@ -20,7 +20,7 @@ world.routes.set("/another", (_, response) => response.end(anotherShot));
 
 async function importInto(options, name, content) {
   writeFileSync(path.join(folder, name), content);
-  await (await options.$("input[type=file]")).uploadFile(path.join(folder, name));
+  await (await options.waitForSelector("input[type=file]")).uploadFile(path.join(folder, name));
 }
 const notice = (options, pattern) => until(async () => pattern.test(await textOf(options, "section > [role=status]")));
 
@@ -62,7 +62,7 @@ test("after a restart in mid-update, settings remain and the word reaches anothe
   await world.start();
   const options = await world.ownPage("options.html");
   await until(async () => (await textOf(options, ".correction")).includes("Learned the word “Miso”."));
-  expect(await options.$eval("select", (select) => select.value)).toBe("2");
+  await until(() => options.$eval("select", (select) => select.value === "2"));
   await options.click("summary");
   await options.waitForSelector(".variants li");
   await ui.expectAccessible(options);
@@ -106,6 +106,24 @@ test("an export in format version 1 opens", async () => {
   const options = await world.ownPage("options.html");
   await importInto(options, "v1.json", readFileSync(new URL("../fixtures/export-v1.json", import.meta.url)));
   await until(async () => (await textOf(options, "h3")).includes("A ristretto on the bar."));
+});
+
+test("a full disk is reported, and changes nothing", async () => {
+  const options = await world.ownPage("options.html");
+  await options.waitForSelector(".correction");
+  const before = await textOf(options, "h3");
+  // The extension's storage has no quota to lower, so the write itself is made to fail as it does on a full disk.
+  await options.evaluate(() => {
+    IDBObjectStore.prototype.put = () => {
+      throw new DOMException("No space left", "QuotaExceededError");
+    };
+  });
+  const v1 = JSON.parse(readFileSync(new URL("../fixtures/export-v1.json", import.meta.url), "utf8"));
+  const corrections = v1.corrections.map((item) => ({ ...item, caption: "Newer.", updatedAt: item.updatedAt + 1 }));
+  await importInto(options, "newer.json", JSON.stringify({ ...v1, corrections }));
+  await notice(options, /disk/i);
+  await options.reload();
+  await until(async () => (await textOf(options, "h3")) === before);
 });
 
 test("a private window is described, offers no corrections, and stores nothing", async () => {

@@ -40,7 +40,7 @@ test(
       await nameMatching(page, "img", /not installed/);
 
       await welcome.bringToFront();
-      await (await welcome.$("input")).uploadFile(hub);
+      await (await welcome.waitForSelector("input")).uploadFile(hub);
       await until(async () => /is installed/.test(await textOf(welcome, "[role=status]")), 200_000);
       await page.bringToFront();
       await nameMatching(page, "img", /^Appears to be: .*cat/);
