@@ -120,7 +120,7 @@ export class Learner {
     const { weights, loss } = await updater.update(before.weights, fresh, pools, random, pause);
 
     const { term, region } = subject;
-    const scene = lookOf(sight, WHOLE, this.norms).shape;
+    const scene = lookOf(sight, { box: WHOLE }, this.norms).shape;
     return {
       lesson: {
         id,
@@ -128,7 +128,7 @@ export class Learner {
         label: region.label,
         category: region.category,
         scene,
-        ...lookOf(sight, region.box, this.norms),
+        ...lookOf(sight, region, this.norms),
       },
       training: {
         weights: weights ?? before.weights,

@@ -1,10 +1,12 @@
 /** How things look, for telling whether a new picture shows what the user taught. */
-import { row, unit, type Floats } from "../networks/tensor.ts";
+import { PATCH_GRID } from "../networks/region-head.ts";
+import { row, unit, weightedMean, type Floats } from "../networks/tensor.ts";
 import type { Sight } from "../pipeline/describer.ts";
 import { pool } from "../pipeline/encoder.ts";
 import { fromView } from "../pipeline/framing.ts";
-import { cells, enclose, type Box } from "../pipeline/geometry.ts";
+import { cells, enclose, overlap, type Box } from "../pipeline/geometry.ts";
 import { resize } from "../pipeline/picture.ts";
+import type { Region } from "../pipeline/region.ts";
 
 export interface Look {
   /** Pooled patch features, standardised and of unit length. */
@@ -19,11 +21,21 @@ export type Norms = Record<"mean" | "spread", Floats>;
 const standardised = (features: Float32Array, { mean, spread }: Norms): Float32Array =>
   unit(features.map((value, index) => (value - mean.data[index]) / spread.data[index]));
 
-export function lookOf(sight: Sight, box: Box, norms: Norms): Look {
-  // The middle of a box is the thing itself; its edges are background.
-  const middle = fromView([0.2, 0.2, 0.8, 0.8], box);
-  const { data } = resize(sight.picture, 24, 24, fromView(middle, sight.view));
-  return { shape: standardised(pool(sight.patches, box), norms), colours: unit(histogram(data).map(Math.sqrt)) };
+/** The higher, the more only the hottest patches count. */
+const HEAT_POWER = 8;
+
+export function lookOf(sight: Sight, { box, heat }: Pick<Region, "box" | "heat">, norms: Norms): Look {
+  // A box holds background too. The thing itself is where the detector saw most of it, or else in the middle.
+  const core = heat ? box : fromView([0.2, 0.2, 0.8, 0.8], box);
+  const inside = cells(PATCH_GRID).flatMap((cell, patch) => {
+    const weight = overlap(cell, core) * (heat?.[patch] ?? 1) ** HEAT_POWER;
+    return weight ? { weight, pixels: resize(sight.picture, 4, 4, fromView(cell, sight.view)).data } : [];
+  });
+  const colours = weightedMean(
+    inside.map(({ pixels }) => histogram(pixels)),
+    inside.map(({ weight }) => weight),
+  );
+  return { shape: standardised(pool(sight.patches, box), norms), colours: unit(colours.map(Math.sqrt)) };
 }
 
 const HUES = 6;

@@ -1,7 +1,6 @@
 /** Finds what the user taught in a new picture, and how far their adapter should act on it. */
 import { groupBy, maxBy, meanBy, uniqBy } from "es-toolkit";
 import { dot, unit, weightedMean } from "../networks/tensor.ts";
-import { isTrusted } from "../pipeline/choice.ts";
 import type { Sight } from "../pipeline/describer.ts";
 import { iou, WHOLE } from "../pipeline/geometry.ts";
 import type { Category, Region } from "../pipeline/region.ts";
@@ -27,14 +26,14 @@ const LIKENESS = {
   /** How much of the examples' likeness to each other a new region needs. */
   shareOfSpread: 0.6,
   /** A name is one individual, so its colours must agree too. */
-  colours: 0.83,
+  colours: 0.78,
   /** A wrong name on a stranger does real harm, and we have no face recognition. */
   people: 0.8,
   /** Between these, the adapter fades in on pictures that resemble a corrected one as a whole. */
   scene: [0.78, 0.92],
 };
 
-const FAINTEST = 0.35;
+const [FAINTEST, VOUCHED] = [0.35, 0.5];
 const RENAMED_PRESENCE = 0.3;
 
 interface Match {
@@ -62,7 +61,7 @@ export function recognise(
   const replaced = ({ label, box }: Region): boolean =>
     taught.some(({ region }) => (region.label ? region.label === label : box !== WHOLE && iou(region.box, box) > 0.7));
 
-  const scene = lookOf(sight, WHOLE, norms).shape;
+  const scene = lookOf(sight, { box: WHOLE }, norms).shape;
   const nearest = Math.max(...lessons.map((lesson) => dot(lesson.scene, scene)));
   const [from, to] = LIKENESS.scene;
   return {
@@ -94,7 +93,7 @@ function matchOf(sight: Sight, examples: Lesson[], lessons: Lesson[], norms: Nor
   );
   if (labels.includes("")) candidates.push(regionAt(bestMatch(sight, prototype, norms), sight), regionAt(WHOLE, sight));
   const matches = candidates.flatMap((region) => {
-    const look = lookOf(sight, region.box, norms);
+    const look = lookOf(sight, region, norms);
     const score = dot(look.shape, prototype);
     const accepted = fits(look, score, region, examples) && !outdone(look, region, examples, lessons);
     return accepted ? { region, score, term: examples.at(-1)!.term! } : [];
@@ -105,7 +104,7 @@ function matchOf(sight: Sight, examples: Lesson[], lessons: Lesson[], norms: Nor
 function fits(look: Look, score: number, region: Region, examples: Lesson[]): boolean {
   const name = /^\p{Lu}/u.test(examples[0].term!);
   // Likeness may be loose only where the detector vouches for the kind of thing.
-  const vouched = region.label && isTrusted(region) && examples.every(({ label }) => label === region.label);
+  const vouched = region.label && region.confidence >= VOUCHED && examples.every(({ label }) => label === region.label);
   const bar = name && region.category === "people" ? LIKENESS.people : vouched ? barFor(examples) : LIKENESS.usual;
   const colours = unit(weightedMean(examples.map((example) => example.colours)));
   return score >= bar && (!name || region.category !== "animals" || dot(look.colours, colours) >= LIKENESS.colours);

@@ -7,6 +7,7 @@ import { pool } from "../pipeline/encoder.ts";
 import { iou, WHOLE, type Box } from "../pipeline/geometry.ts";
 import type { Lexicon, Mention } from "../pipeline/lexicon.ts";
 import type { Region } from "../pipeline/region.ts";
+import type { RankedRegion } from "../pipeline/selection.ts";
 import type { Feedback } from "./correction.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 import { WORD } from "../pipeline/wording.ts";
@@ -19,6 +20,12 @@ export interface Subject {
 }
 
 const MARKED_IOU = 0.3;
+/** Captions often leave out what their subject rests on. */
+const SURFACES = ["table", "desk", "bed", "couch", "chair"];
+
+/** The user vouches that something is there, so a faint detection will do if it stands out. */
+const mayBeSubject = ({ confidence, salience }: RankedRegion): boolean => confidence >= 0.25 && salience >= 0.08;
+
 const BEFORE_A_NOUN =
   /(?:^|\b(?:an?|the|my|our|your|his|her|their|some|two|three|of|with|and)\s+(?:\p{L}+(?<!ing)\s+)?)$/iu;
 
@@ -30,9 +37,12 @@ export function findSubject(feedback: Feedback, scene: Scene, lexicon: Lexicon, 
   const mentions = lexicon.mentions(caption);
   const regionOf = (noun?: Mention): Region | undefined =>
     scene.regions.find((region) => isTrusted(region) && region.label === noun?.label);
-  const things = scene.regions.filter((region) => isTrusted(region) && !lexicon.isSetting(region.label));
+  const things = scene.regions.filter(
+    (region) => mayBeSubject(region) && !lexicon.isSetting(region.label) && !lexicon.isChecked(region.label),
+  );
   // The thing that the caption should have named and seemingly does not.
-  const unnamed = things.slice(0, 2).find((region) => !lexicon.find(caption, region.label));
+  const leftOut = things.slice(0, 3).filter((region) => !lexicon.findAlike(caption, region.label));
+  const unnamed = leftOut.find(({ label }) => !SURFACES.includes(label)) ?? leftOut.at(0);
   const marked = box && regionAt(box, scene);
   if (marked && label) return { term: label.replace(/^(an?|the) /i, ""), region: marked };
 
@@ -85,9 +95,9 @@ function newWords(
 }
 
 export function regionAt(box: Box, { regions, image }: Pick<Scene, "regions" | "image">): Region {
-  const nearest = maxBy(regions.filter(isTrusted), (region) => iou(region.box, box));
+  const nearest = maxBy(regions.filter(mayBeSubject), (region) => iou(region.box, box));
   const known = nearest && box !== WHOLE && iou(nearest.box, box) >= MARKED_IOU ? nearest : undefined;
   const features = unit(pool(image, box));
-  const { category = "other", label = "" } = known ?? {};
-  return { box, features, category, label, confidence: 1, interest: 1, count: 1 };
+  const { category = "other", label = "", heat } = known ?? {};
+  return { box, features, category, label, heat, confidence: 1, interest: 1, count: 1 };
 }

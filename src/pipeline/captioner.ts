@@ -9,7 +9,7 @@ import type { Language, UserAdapter } from "./language.ts";
 import { nounPhrase, type Lexicon, type Mention } from "./lexicon.ts";
 import type { Planner, Strategy } from "./plan.ts";
 import { PointerRows, pointerTo, type Pointer } from "./pointer.ts";
-import type { MentionedRegion, Region } from "./region.ts";
+import { isWorn, type MentionedRegion, type Region } from "./region.ts";
 import type { RankedRegion } from "./selection.ts";
 import { listed, sentence, withFittingArticle, withoutQuotation } from "./wording.ts";
 
@@ -92,7 +92,7 @@ export class Captioner {
     const [regions, planned]: [MentionedRegion[], Region[]] = [[], []];
     for (const [index, region] of waiting.entries()) {
       const { box, category, label } = region;
-      const words = this.phraseFor(label, phrases[index].pieces[0], judge);
+      const words = this.phraseFor(label, phrases[index], judge);
       planned.push(region);
       if (words && regions.push({ box, category, label, words }) === count) break;
     }
@@ -102,8 +102,13 @@ export class Captioner {
 
   /** Nothing where the decoder's words name something else. */
   private phraseFor(label: string, words: string, judge: Judge): string | undefined {
-    const mention = this.lexicon.findAlike(words, label);
-    const doubted = this.lexicon.nounsIn(words).some((noun) => noun.label !== label && judge.doubt(noun.label));
+    const nouns = this.lexicon.nounsIn(words);
+    // One name for a garment is enough: "jeans", and not "jeans pants".
+    const garment = nouns.find(
+      (noun) => isWorn(this.lexicon.categoryOf(label)) && this.lexicon.overlap(noun.label, label),
+    );
+    const mention = garment ?? this.lexicon.findAlike(words, label);
+    const doubted = nouns.some((noun) => noun.label !== label && judge.doubt(noun.label));
     const phrase = withFittingArticle(words.slice(0, mention?.end).trim());
     // Hair is worth a mention for its colour or length, and not for being there.
     return mention && !doubted && phrase !== "hair" ? phrase : undefined;

@@ -11,14 +11,18 @@ const CONFIDENCE = {
   /** For COCO's objects, where a mistake is a thing that is not there rather than a loose word for one that is. */
   object: 0.75,
   /** For checked labels beyond the default level. The checklist missed some, so their chances are understated. */
-  checked: 0.5,
+  checked: 0.62,
+  /** For the remaining labels beyond the default level, which are the least reliable. */
+  unchecked: 0.82,
 };
 /** What fewer captions than this would name makes a clumsy sentence, and is listed instead. */
 const SALIENCE = { sentence: 0.15, worn: 0.03 };
 /** More regions than these make one sentence invent ways to join them. */
 const SENTENCE = { things: 4, worn: 2 };
-/** That a person has hands or a mouth, or that a couch is in a room, goes without saying. */
+/** That a person has hands or a mouth goes without saying. */
 const NOTABLE_BODY_PARTS = ["hair", "beard"];
+/** These only repeat, more vaguely, what the sentence has named. */
+const VAGUE = ["room", "food", "fruit", "vegetable", "container", "tray"];
 
 export const isTrusted = ({ confidence }: Region): boolean => confidence >= CONFIDENCE.trusted;
 
@@ -29,8 +33,10 @@ const isSure = (region: Region, lexicon: Lexicon): boolean =>
 
 function isWorthDetail(region: RankedRegion, lexicon: Lexicon): boolean {
   const { label, category, confidence, taught } = region;
-  if (!taught && (label === "room" || (category === "bodyparts" && !NOTABLE_BODY_PARTS.includes(label)))) return false;
-  return lexicon.isChecked(label) ? confidence >= CONFIDENCE.checked : isSure(region, lexicon);
+  if (!taught && (VAGUE.includes(label) || (category === "bodyparts" && !NOTABLE_BODY_PARTS.includes(label))))
+    return false;
+  if (lexicon.isExhaustive(label)) return isSure(region, lexicon);
+  return confidence >= (lexicon.isChecked(label) ? CONFIDENCE.checked : CONFIDENCE.unchecked);
 }
 
 const distinct = (regions: RankedRegion[], lexicon: Lexicon): RankedRegion[] =>

@@ -143,7 +143,12 @@ export class Describer {
     const { kind, flaw } = sight.appearance;
     if (kind !== "photo" || flaw || told.includes(LAYOUT_OPENING)) return { caption: "", imageText: "", regions: [] };
     const more = await this.captioner.more(sight, told, REGIONS_PER_MORE);
-    const text = more.text || layoutOf(sight.regions.filter(({ label }) => this.lexicon.find(told, label)));
+    const text =
+      more.text ||
+      layoutOf(
+        sight.regions.filter(({ label }) => this.lexicon.find(told, label)),
+        this.lexicon,
+      );
     return { ...finish({ ...more, text }, sight, style), imageText: "" };
   }
 

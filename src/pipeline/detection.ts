@@ -23,7 +23,7 @@ const CERTAIN = 0.85;
 const FAINT = 0.1;
 
 /** What the head says of one label. */
-type Sighting = Omit<Region, "box" | "features" | "count"> & { presence: number; heat(): number[] };
+type Sighting = Omit<Region, "box" | "features" | "count"> & { presence: number; map(): number[] };
 type Proposal = Sighting & { box: Box; strength: number; certain?: boolean };
 
 export function detector(graph: Graph, lexicon: Lexicon): Record<string, Value> {
@@ -41,8 +41,8 @@ export function detect(head: Weights, tokens: Floats, lexicon: Lexicon): Detecti
   // A wall overlaps most things and is no rival to any, so checked labels are suppressed among themselves.
   const boxed = partition(proposals(things, lexicon), ({ label }) => lexicon.isChecked(label)).flatMap(suppress);
   const regions = [...boxed, ...surroundings(settings, lexicon)].map(
-    ({ box, category, label, confidence, interest }): Region => {
-      return { box, category, label, confidence, interest, features: unit(pool(tokens, box)), count: 1 };
+    ({ box, category, label, confidence, interest, heat }): Region => {
+      return { box, category, label, confidence, interest, heat, features: unit(pool(tokens, box)), count: 1 };
     },
   );
   return { regions, presence: new Map(all.map(({ label, presence }) => [label, presence])) };
@@ -59,13 +59,13 @@ function sightings({ classes, presence: logits, named }: Weights, lexicon: Lexic
       presence,
       confidence: presence ** power,
       interest: sigmoid(named.data[index]),
-      heat: () => smoothed(Array.from({ length: classes.dims[0] }, (_, patch) => sigmoid(row(classes, patch)[index]))),
+      map: () => smoothed(Array.from({ length: classes.dims[0] }, (_, patch) => sigmoid(row(classes, patch)[index]))),
     };
   });
 }
 
 function proposals(things: Sighting[], lexicon: Lexicon): Proposal[] {
-  const maps = things.map((thing) => ({ thing, heat: thing.heat() }));
+  const maps = things.map((thing) => ({ thing, heat: thing.map() }));
   return maps.flatMap(({ thing, heat }) => {
     const { label, category, confidence, presence } = thing;
     const rivals = maps.filter((map) => map.thing.category === category);
@@ -74,7 +74,7 @@ function proposals(things: Sighting[], lexicon: Lexicon): Proposal[] {
     return blobsOf(heat).flatMap(({ box, peak }) => {
       const best = rivals.map((map) => map.heat[peak] * map.thing.confidence).sort((a, b) => b - a);
       const strength = heat[peak] * presence;
-      return sumBy(best.slice(0, 3), Number) > CATEGORY_BAR ? { ...thing, box, strength, certain } : [];
+      return sumBy(best.slice(0, 3), Number) > CATEGORY_BAR ? { ...thing, box, heat, strength, certain } : [];
     });
   });
 }

@@ -10,6 +10,9 @@ const SEARCH = { beams: 3, lengthPower: 1.2, colourShare: 0.6 };
 const BRANCHES = 5;
 const MAX_PIECE_TOKENS = 16;
 const MAX_PHRASE_TOKENS = 8;
+const SURE_OF_WORD = 0.3;
+const STEM_LETTERS = 3;
+const ARTICLE = /^ (?:an?|some)$/;
 /** Alternatives this much less likely than a draft's best token are never worth a row of the decoder. */
 const HOPELESS = 0.02;
 
@@ -43,7 +46,7 @@ export class Writer {
   /** Best first. */
   async drafts(context: Context, plan: Pointer[], judge: Judge, beams: number): Promise<Written[]> {
     const opening = [...this.rows.prompt(), ...this.rows.pointAt(plan[0], plan.length)];
-    let live = [firstDraft(context.start, opening)];
+    let live: Draft[] = [{ pieces: [[]], logProbability: 0, score: 0, steps: 0, after: context.start, rows: opening }];
     const finished: Draft[] = [];
     while (live.length) {
       const steps = await context.extend(live);
@@ -57,25 +60,35 @@ export class Writer {
   }
 
   /** One noun phrase for each pointer, all decoded at once. */
-  async phrases(context: Context, pointers: Pointer[]): Promise<Written[]> {
-    if (!pointers.length) return [];
+  async phrases(context: Context, pointers: Pointer[]): Promise<string[]> {
     const [{ path: prompt }] = await context.extend([{ after: context.start, rows: this.rows.prompt() }]);
-    const drafts = pointers.map((pointer) => firstDraft(prompt, this.rows.pointAt(pointer, LONE_PHRASE)));
+    const drafts = pointers.map((pointer) => ({
+      pointer,
+      said: [] as number[],
+      after: prompt,
+      rows: this.rows.pointAt(pointer, LONE_PHRASE),
+    }));
     for (let live = drafts; live.length; live = live.filter(({ rows }) => rows.length)) {
       (await context.extend(live)).forEach(({ path, logits }, index) => {
         const draft = live[index];
-        const [{ id, probability }] = this.options(logits, draft.pieces[0]);
-        const ends = id === this.rows.end || draft.steps >= MAX_PHRASE_TOKENS;
-        if (!ends) draft.pieces[0].push(id);
-        draft.logProbability += Math.log(probability);
-        Object.assign(draft, {
-          steps: draft.steps + 1,
-          after: path,
-          rows: ends ? [] : [this.rows.word(id, LONE_PHRASE)],
-        });
+        const id = this.nextInPhrase(this.options(logits, draft.said), draft.said, draft.pointer);
+        const ends = id === this.rows.end || draft.said.length >= MAX_PHRASE_TOKENS;
+        if (!ends) draft.said.push(id);
+        Object.assign(draft, { after: path, rows: ends ? [] : [this.rows.word(id, LONE_PHRASE)] });
       });
     }
-    return drafts.map((draft) => this.written(draft));
+    return drafts.map(({ said }) => this.rows.tokens.text(said));
+  }
+
+  /** Where the decoder hesitates over an adjective, the phrase goes straight to its noun. */
+  private nextInPhrase(options: Choice[], said: number[], { label = "" }: Pointer): number {
+    const { tokens } = this.rows;
+    const [best] = options;
+    const stem = ` ${label.slice(0, STEM_LETTERS)}`;
+    const settled = best.id === this.rows.end || tokens.text(said).includes(stem);
+    if (settled || best.probability >= SURE_OF_WORD) return best.id;
+    const isPlain = ({ id }: Choice): boolean => ARTICLE.test(tokens.text([id])) || tokens.text([id]).startsWith(stem);
+    return (options.find(isPlain) ?? best).id;
   }
 
   private continuations(
@@ -137,12 +150,3 @@ export class Writer {
     return { pieces: this.textsOf(pieces), certainty: Math.exp(logProbability / steps) };
   }
 }
-
-const firstDraft = (after: Path, rows: Row[]): Draft => ({
-  pieces: [[]],
-  logProbability: 0,
-  score: 0,
-  steps: 0,
-  after,
-  rows,
-});

@@ -1,18 +1,21 @@
 /** Says where things are. It comes straight from the boxes, so it adds detail without inventing any. */
 import pluralize from "pluralize";
-import { area, centre, WHOLE, type Box } from "./geometry.ts";
+import { isTrusted } from "./choice.ts";
+import { area, centre, type Box } from "./geometry.ts";
+import type { Lexicon } from "./lexicon.ts";
 import type { Region } from "./region.ts";
 
 export const LAYOUT_OPENING = "Layout:";
 const MAX_PLACED = 3;
 
-export function layoutOf(regions: Region[]): string {
+/** Only COCO's objects, and the user's own, have boxes good enough for this. */
+export function layoutOf(regions: Region[], lexicon: Lexicon): string {
   const placed = regions
-    .filter(({ box, category }) => box !== WHOLE && category !== "clothing" && category !== "bodyparts")
+    .filter((region) => isTrusted(region) && (region.taught || lexicon.isExhaustive(region.label)))
     .slice(0, MAX_PLACED)
     .map(
-      ({ label, count, box, taught }) =>
-        `${taught ? label : `the ${count > 1 ? pluralize(label) : label}`} ${placeOf(box)}`,
+      ({ label, several = 0, box, taught }) =>
+        `${taught ? label : `the ${several > 0 ? pluralize(label) : label}`} ${placeOf(box)}`,
     );
   return placed.length ? `${LAYOUT_OPENING} ${placed.join("; ")}.` : "";
 }

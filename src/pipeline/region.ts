@@ -14,6 +14,8 @@ export interface Region {
   confidence: number;
   /** The share of captions that the detector expects to name such a thing. */
   interest: number;
+  /** For each patch, how much it shows such a thing, from 0 to 1. */
+  heat?: number[];
   /** The image tokens under the box, at unit length. */
   features: Float32Array;
   /** How many detections were merged into it. */

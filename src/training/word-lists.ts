@@ -60,6 +60,7 @@ export const SYNONYMS: Record<string, string[]> = {
 export const IMPLIED_BY: Record<string, string[]> = {
   building: ["house", "store", "shop"],
   cabinet: ["cupboard"],
+  enclosure: ["pen", "zoo"],
   fence: ["railing", "gate"],
   glasses: ["sunglasses", "goggles"],
   grass: ["field", "lawn", "pitch", "yard", "backyard"],

@@ -30,7 +30,7 @@ test("a plan holds at most N regions, none doubtful, and no thing under two name
 });
 
 test("scenery that few would mention waits for the list, and clothes join the sentence at high levels", () => {
-  const ranked = [region("person"), region("shirt", 0.6, 0.1), region("sky", 1, 0.01)];
+  const ranked = [region("person"), region("shirt", 0.65, 0.1), region("sky", 1, 0.01)];
   expect(labelsOf(mainRegions(ranked, 3, lexicon))).toEqual(["person"]);
   expect(labelsOf(mainRegions(ranked, 7, lexicon))).toEqual(["person", "shirt"]);
   expect(labelsOf(furtherRegions(ranked, "A person in a red shirt.", lexicon))).toEqual(["sky"]);
