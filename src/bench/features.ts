@@ -7,7 +7,7 @@ import { timed, type Stage } from "./stage.ts";
 
 export type Timings = Record<string, number>;
 
-export async function medianOf<Item>(items: Item[], time: (item: Item) => Promise<number>): Promise<number> {
+async function medianOf<Item>(items: Item[], time: (item: Item) => Promise<number>): Promise<number> {
   const times: number[] = [];
   for (const item of items) times.push(await time(item));
   return median(times);

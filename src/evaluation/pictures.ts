@@ -16,7 +16,7 @@ const FRESH_SEEDS = 1e6;
 /** Lines count from 1. */
 const oddLines = <Row>(rows: Row[]): Row[] => rows.filter((_, index) => index % 2 === 0);
 
-export function wordF1(text: string, truth: string): number {
+function wordF1(text: string, truth: string): number {
   const [said, wanted] = [wordsOf(text), wordsOf(truth)];
   const counts = tally(wanted);
   return (

@@ -1,7 +1,7 @@
 import type { Box } from "../pipeline/geometry.ts";
 import type { Picture } from "../pipeline/picture.ts";
 
-export const TEXT_VARIANTS = ["synonym", "backTranslation", "paraphrase"] as const;
+const TEXT_VARIANTS = ["synonym", "backTranslation", "paraphrase"] as const;
 export const PICTURE_VARIANTS = ["rotation", "blur", "optical", "grid", "flip"] as const;
 export const VARIANT_KINDS = [...TEXT_VARIANTS, ...PICTURE_VARIANTS, "cutmix"] as const;
 export type VariantKind = (typeof VARIANT_KINDS)[number];

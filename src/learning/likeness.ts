@@ -4,7 +4,7 @@ import { row, unit, weightedMean, type Floats } from "../networks/tensor.ts";
 import type { Sight } from "../pipeline/describer.ts";
 import { pool } from "../pipeline/encoder.ts";
 import { fromView } from "../pipeline/framing.ts";
-import { cells, enclose, overlap, type Box } from "../pipeline/geometry.ts";
+import { area, cells, enclose, overlap, WHOLE, type Box } from "../pipeline/geometry.ts";
 import { resize } from "../pipeline/picture.ts";
 import type { Region } from "../pipeline/region.ts";
 
@@ -26,7 +26,7 @@ const HEAT_POWER = 8;
 
 export function lookOf(sight: Sight, { box, heat }: Pick<Region, "box" | "heat">, norms: Norms): Look {
   // A box holds background too. The thing itself is where the detector saw most of it, or else in the middle.
-  const core = heat ? box : fromView([0.2, 0.2, 0.8, 0.8], box);
+  const core = !area(box) ? WHOLE : heat ? box : fromView([0.2, 0.2, 0.8, 0.8], box);
   const inside = cells(PATCH_GRID).flatMap((cell, patch) => {
     const weight = overlap(cell, core) * (heat?.[patch] ?? 1) ** HEAT_POWER;
     return weight ? { weight, pixels: resize(sight.picture, 4, 4, fromView(cell, sight.view)).data } : [];

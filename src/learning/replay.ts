@@ -11,7 +11,7 @@ export interface Remembered extends Example {
   pinned: boolean;
 }
 
-export const REPLAY_CAPACITY = 32;
+const REPLAY_CAPACITY = 32;
 
 /** Adds an example. When full, drops the unpinned one that is most like another and best known already. */
 export function remember(buffer: Remembered[], example: Remembered, capacity = REPLAY_CAPACITY): Remembered[] {

@@ -1,6 +1,6 @@
 /** One step-wise update of the user's adapter, tried before it goes live. */
 import { mapValues, meanBy, range } from "es-toolkit";
-import type { ModelFiles } from "../models/packs.ts";
+import { weightsOf, type ModelFiles } from "../models/packs.ts";
 import { Graph } from "../networks/graph.ts";
 import type { Feeds, Runtime } from "../networks/runtime.ts";
 import { Safetensors } from "../networks/safetensors.ts";
@@ -39,7 +39,7 @@ export class Updater {
 
   static async load(runtime: Runtime, files: ModelFiles, describer: Describer): Promise<Updater> {
     const pack = new Safetensors(await files("decoder.int8"));
-    const frozen = new Safetensors(await files("caption.safetensors")).weights();
+    const frozen = await weightsOf(files, "caption.safetensors");
     const graph = new Graph({ pack, frozen, differentiable: true });
     const trainer = await Trainer.create(runtime, graph, scriptLoss(graph));
     return new Updater(describer, trainer, initialWeights(graph, new Random(1)));

@@ -1,11 +1,11 @@
 /** SmolVLM's language model (Llama), with the region pointer and two adapters. */
-import { range } from "es-toolkit";
+import { pickBy, range } from "es-toolkit";
 import { Graph, type Value } from "./graph.ts";
-import { adaptedLinear, attend, packedLinear, type Adapter } from "./layers.ts";
+import { adaptedLinear, attend, idleAdapters, packedLinear, type Adapter } from "./layers.ts";
 import { add, concat, gatherRows, matmul, mul, reshape, rmsNorm, rotate, silu, split, transpose } from "./ops.ts";
 import { join, quantize } from "./quantize.ts";
 import { encodeSafetensors, type Safetensors } from "./safetensors.ts";
-import { floats, zeros, type Floats, type Weights } from "./tensor.ts";
+import { floats, type Floats, type Weights } from "./tensor.ts";
 
 export interface DecoderConfig {
   hidden_size: number;
@@ -18,7 +18,7 @@ export interface DecoderConfig {
   rope_theta: number;
 }
 
-export const MAX_POSITIONS = 1024;
+const MAX_POSITIONS = 1024;
 /** Numbers that tell a row about the plan; `pipeline/pointer.ts` lays them out. */
 export const CUE_WIDTH = 40;
 const FEATURE_RANK = 16;
@@ -58,8 +58,7 @@ export function decoder(g: Graph): { logits: Value; entries: Value } {
 export function idleAdapter(pack: Safetensors, adapter: "caption" | "user"): Weights {
   const graph = new Graph({ pack });
   decoder(graph);
-  const own = [...graph.parameters].filter(([name]) => name.startsWith(`${adapter}/`));
-  return Object.fromEntries(own.map(([name, { dims }]) => [name, zeros(...dims)]));
+  return pickBy(idleAdapters(graph), (_, name) => name.startsWith(`${adapter}/`)) as Weights;
 }
 
 function pointer(g: Graph, width: number): Value {

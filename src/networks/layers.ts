@@ -1,6 +1,8 @@
+import { mapValues } from "es-toolkit";
 import type { Graph, Value } from "./graph.ts";
 import { add, addRow, matmul, mul, similarities, softmax } from "./ops.ts";
 import { ZERO_POINT } from "./quantize.ts";
+import { zeros, type Weights } from "./tensor.ts";
 
 export interface LinearOptions {
   /** Scale each row before quantising it, for inputs where a few rows dwarf the rest. */
@@ -67,6 +69,16 @@ export function adaptedLinear(g: Graph, x: Value, name: string, adapters: Adapte
     packedLinear(g, x, name, options),
   );
 }
+
+/** Zeros for a graph's adapter inputs. */
+export const idleAdapters = (g: Graph): Weights =>
+  mapValues(Object.fromEntries(g.parameters), ({ dims }) => zeros(...dims));
+
+/** The same at rank 0, which costs nothing to run. */
+export const switchedOff = (g: Graph): Weights =>
+  mapValues(Object.fromEntries(g.parameters), ({ dims: [inputs, outputs] }, name) =>
+    name.endsWith(".narrow") ? zeros(inputs, 0) : zeros(0, outputs),
+  );
 
 /** A float layer that we train from scratch. */
 export function dense(g: Graph, x: Value, name: string, inputs: number, outputs: number, gain = 1): Value {

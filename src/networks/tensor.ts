@@ -5,7 +5,7 @@ export interface Tensor<Data = Float32Array | Int32Array | Uint8Array> {
 export type Floats = Tensor<Float32Array>;
 export type Weights = Record<string, Floats>;
 
-export const sizeOf = (dims: readonly number[]): number => dims.reduce((product, dim) => product * dim, 1);
+const sizeOf = (dims: readonly number[]): number => dims.reduce((product, dim) => product * dim, 1);
 
 export const zeros = (...dims: number[]): Floats => ({ data: new Float32Array(sizeOf(dims)), dims });
 

@@ -2,6 +2,7 @@
 import { expose } from "comlink";
 import * as ort from "onnxruntime-web/jspi";
 import { modelFiles } from "../browser/model-files.ts";
+import { weightsOf } from "../models/packs.ts";
 import { createRuntime } from "../networks/runtime.ts";
 import { Safetensors } from "../networks/safetensors.ts";
 import { Encoder, type Eyes } from "../pipeline/encoder.ts";
@@ -10,7 +11,7 @@ ort.env.wasm.wasmPaths = `${location.origin}/ort/`;
 ort.env.wasm.numThreads = 1;
 
 async function load(): Promise<Encoder> {
-  const student = new Safetensors(await modelFiles("student.safetensors")).weights();
+  const student = await weightsOf(modelFiles, "student.safetensors");
   const pack = new Safetensors(await modelFiles("vision.int8"));
   return Encoder.load(createRuntime(ort, { executionProviders: ["webgpu"] }), pack, student, "gpu");
 }

@@ -11,7 +11,7 @@ export interface Requester {
 }
 
 /** A name counts as public whatever it resolves to, since its owner decides that. */
-export function spaceOf(url: string): AddressSpace {
+function spaceOf(url: string): AddressSpace {
   const host = URL.parse(url)?.hostname.replace(/^\[|\]$/g, "") ?? "";
   if (/(^|\.)localhost$/.test(host)) return "loopback";
   if (/\.(local|internal|home\.arpa)$/.test(host)) return "local";

@@ -5,7 +5,7 @@ import { regionHead } from "../networks/region-head.ts";
 import type { Floats } from "../networks/tensor.ts";
 import { resize, type Picture } from "./picture.ts";
 
-export const KINDS = ["photo", "graphic", "screenshot", "chart", "logo", "drawing"] as const;
+const KINDS = ["photo", "graphic", "screenshot", "chart", "logo", "drawing"] as const;
 export const TRAITS = [...KINDS, "text", "blurred"] as const;
 export type Kind = (typeof KINDS)[number];
 export type Flaw = "blank" | "dark" | "blurred";

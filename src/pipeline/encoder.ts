@@ -1,5 +1,6 @@
-import { mapValues, memoize, range } from "es-toolkit";
+import { memoize, range } from "es-toolkit";
 import { Graph, type Device } from "../networks/graph.ts";
+import { idleAdapters, switchedOff } from "../networks/layers.ts";
 import type { Feeds, Runtime, Session } from "../networks/runtime.ts";
 import type { Safetensors } from "../networks/safetensors.ts";
 import { floats, ints, row, weightedMean, zeros, type Floats, type Weights } from "../networks/tensor.ts";
@@ -32,7 +33,7 @@ export class Encoder {
     const graph = new Graph({ pack, device });
     const session = await runtime(graph, vision(graph));
     // WebGPU aborts on empty tensors.
-    const off = device === "gpu" ? idle(graph) : switchedOff(graph);
+    const off = device === "gpu" ? idleAdapters(graph) : switchedOff(graph);
     return new Encoder(session, new VisionFeeds(pack), student ?? off, off);
   }
 
@@ -50,15 +51,6 @@ export class Encoder {
     const { patches, tokens } = await this.session.run(feeds);
     return { patches, tokens };
   }
-}
-
-const idle = (graph: Graph): Weights => mapValues(Object.fromEntries(graph.parameters), ({ dims }) => zeros(...dims));
-
-/** Rank-0 values for a graph's adapter inputs. */
-export function switchedOff(graph: Graph): Weights {
-  return mapValues(Object.fromEntries(graph.parameters), ({ dims: [inputs, outputs] }, name) =>
-    name.endsWith(".narrow") ? zeros(inputs, 0) : zeros(0, outputs),
-  );
 }
 
 /** Lays a picture out as the tower's inputs. */

@@ -1,10 +1,10 @@
 import { range } from "es-toolkit";
 import { decoder, decoderConfig } from "../networks/decoder.ts";
 import { Graph } from "../networks/graph.ts";
+import { switchedOff } from "../networks/layers.ts";
 import type { Runtime, Session } from "../networks/runtime.ts";
 import type { Safetensors } from "../networks/safetensors.ts";
 import { floats, ints, row, zeros, type Floats, type Weights } from "../networks/tensor.ts";
-import { switchedOff } from "./encoder.ts";
 import { layOut, pathOf, type Branch, type Path, type Row } from "./rows.ts";
 import type { Tokens } from "./tokens.ts";
 

@@ -19,7 +19,7 @@ export interface Strategy {
 }
 
 /** Chosen by the ablation in docs/evaluation.md. */
-export const DEFAULT_STRATEGY: Strategy = { grouping: true, ordering: "learned" };
+const DEFAULT_STRATEGY: Strategy = { grouping: true, ordering: "learned" };
 
 export class Planner {
   private constructor(

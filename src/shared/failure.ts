@@ -1,5 +1,5 @@
 /** Each is also the key of its message in _locales. */
-export const FAILURES = [
+const FAILURES = [
   "failBroken",
   "failUnreachable",
   "failTooLarge",

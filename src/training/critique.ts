@@ -6,6 +6,7 @@ import { mean, sumBy } from "es-toolkit";
 import { modelFiles } from "../cli/model-files.ts";
 import { nodeRuntime } from "../cli/node-runtime.ts";
 import { ciderScorer } from "../evaluation/cider.ts";
+import { weightsOf } from "../models/packs.ts";
 import { idleAdapter } from "../networks/decoder.ts";
 import { Graph } from "../networks/graph.ts";
 import { Safetensors } from "../networks/safetensors.ts";
@@ -51,7 +52,7 @@ export async function critiqueCaptions(bench: Workbench): Promise<void> {
     name: "critique",
     graph,
     loss: scriptLoss(graph),
-    start: new Safetensors(await modelFiles("caption.safetensors")).weights(),
+    start: await weightsOf(modelFiles, "caption.safetensors"),
     items: [
       ...rebalanced(photos, 3),
       ...unseen.filter((_, index) => index % 2 === 0),

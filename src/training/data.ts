@@ -35,7 +35,7 @@ export interface EntitiesPhoto extends Photo {
 
 export type AnyPhoto = CocoPhoto | EntitiesPhoto;
 
-export function readLines<Row>(file: string): Row[] {
+function readLines<Row>(file: string): Row[] {
   const bytes = readFileSync(file);
   const lines = (file.endsWith(".gz") ? gunzipSync(bytes) : bytes).toString().trim().split("\n");
   return lines.map((line) => JSON.parse(line));

@@ -2,7 +2,7 @@ import { once } from "es-toolkit";
 import { modelFiles } from "../cli/model-files.ts";
 import { nodeRuntime } from "../cli/node-runtime.ts";
 import { Progress } from "../cli/progress.ts";
-import { parseJson } from "../models/packs.ts";
+import { parseJson, weightsOf } from "../models/packs.ts";
 import { Safetensors } from "../networks/safetensors.ts";
 import type { Weights } from "../networks/tensor.ts";
 import { Encoder, type Encoding } from "../pipeline/encoder.ts";
@@ -15,7 +15,7 @@ import type { Workbench } from "./workbench.ts";
 /** The distilled tower's encodings, kept on disk under its version. */
 export class Glances {
   private readonly encoder = once(async () => {
-    const student = new Safetensors(await modelFiles("student.safetensors")).weights();
+    const student = await weightsOf(modelFiles, "student.safetensors");
     return Encoder.load(nodeRuntime, new Safetensors(await modelFiles("vision.int8")), student);
   });
 

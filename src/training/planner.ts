@@ -2,11 +2,11 @@
 import { chunk, meanBy, range, uniqBy } from "es-toolkit";
 import { modelFiles } from "../cli/model-files.ts";
 import { nodeRuntime } from "../cli/node-runtime.ts";
+import { weightsOf } from "../models/packs.ts";
 import { Graph, type Value } from "../networks/graph.ts";
 import { binaryCrossEntropy, crossEntropy } from "../networks/losses.ts";
 import { groupingNetwork, MAX_ORDERED, selectionNetwork, sinkhornNetwork } from "../networks/planner.ts";
 import type { Feeds } from "../networks/runtime.ts";
-import { Safetensors } from "../networks/safetensors.ts";
 import { floats, ints, stack, type Floats, type Weights } from "../networks/tensor.ts";
 import { detect, detector } from "../pipeline/detection.ts";
 import { enclose, iou, WHOLE } from "../pipeline/geometry.ts";
@@ -28,7 +28,7 @@ export async function trainPlanner(bench: Workbench): Promise<void> {
   const [glances, lexicon, tokens] = [await Glances.open(bench), await loadLexicon(), await Tokens.load(modelFiles)];
   const counting = await trainCounting(bench, glances, lexicon);
   const grouping = await trainGrouping(bench, lexicon);
-  const frozen = { ...grouping, ...new Safetensors(await modelFiles("regions.safetensors")).weights() };
+  const frozen = { ...grouping, ...(await weightsOf(modelFiles, "regions.safetensors")) };
   const [headGraph, groupGraph] = [new Graph({ frozen }), new Graph({ frozen })];
   const head = await nodeRuntime(headGraph, detector(headGraph, lexicon));
   const grouper = await nodeRuntime(groupGraph, groupingNetwork(groupGraph));
