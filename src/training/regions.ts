@@ -35,15 +35,12 @@ export async function trainRegions(bench: Workbench): Promise<void> {
     rate: 2e-3,
     decay: 0.1,
   });
-  const shift = (verdict: string, shifts: number[]): void =>
-    shifts.forEach((amount, label) => (weights[`regions/${verdict}.bias`].data[label] += amount));
-  shift(
-    "presence",
-    priorShifts(bench.data, items, lexicon).map((amount, index) =>
-      lexicon.isChecked(lexicon.data.detectable[index]) ? 0 : amount,
-    ),
-  );
-  shift("named", priorShifts(bench.data, photos, lexicon));
+  const [present, named] = [items, photos].map((trainedOn) => priorShifts(bench.data, trainedOn, lexicon));
+  lexicon.data.detectable.forEach((label, index) => {
+    // The priors come from boxes and captions, which say nothing of how often a checked thing is there.
+    if (!lexicon.isChecked(label)) weights["regions/presence.bias"].data[index] += present[index];
+    weights["regions/named.bias"].data[index] += named[index];
+  });
   await bench.publish("regions.safetensors", weights);
 }
 
