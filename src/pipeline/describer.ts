@@ -17,7 +17,7 @@ import { Lexicon } from "./lexicon.ts";
 import type { Picture } from "./picture.ts";
 import { Planner } from "./plan.ts";
 import { answer } from "./questions.ts";
-import { readPrint } from "./print.ts";
+import { loadPrintReader, readPrint } from "./print.ts";
 import { readText, type Readers } from "./reading.ts";
 import { askStock } from "./stock.ts";
 import type { MentionedRegion } from "./region.ts";
@@ -67,6 +67,7 @@ const REGIONS_PER_MORE = 4;
 export class Describer {
   readonly stopwatch = new Stopwatch();
   readonly captioner: Captioner;
+  private readonly printReader = once(() => loadPrintReader(this.files));
 
   private constructor(
     readonly encoder: Eyes,
@@ -113,7 +114,7 @@ export class Describer {
       (await this.encoder.study(padded(crop(picture, part)))).tokens;
     const study = once(() => studyPart(WHOLE));
     const readers: Readers = {
-      print: () => readPrint(this.files, picture),
+      print: async () => readPrint(await this.printReader(), picture),
       ask: async (part, query) => askStock(this.language, await (part === WHOLE ? study() : studyPart(part)), query),
     };
     const text = once(() => time("text", () => readText(readers, picture, appearance)));

@@ -15,11 +15,18 @@ const CONFIDENT = 0.6;
 const ENLARGED_PIXELS = 1_600_000;
 const MAX_ENLARGEMENT = 2;
 
-export async function readPrint(files: ModelFiles, picture: Picture): Promise<Print> {
+type Engine = Awaited<ReturnType<typeof createOCREngine>>;
+
+/** Each engine has a WebAssembly heap that only garbage collection frees, so one serves every picture. */
+export async function loadPrintReader(files: ModelFiles): Promise<Engine> {
   const model = new Blob([await files("ocr-english.gz")]).stream().pipeThrough(new DecompressionStream("gzip"));
   const engine = await createOCREngine({ wasmBinary: await files("ocr.wasm") });
+  engine.loadModel(await new Response(model).arrayBuffer());
+  return engine;
+}
+
+export function readPrint(engine: Engine, picture: Picture): Print {
   try {
-    engine.loadModel(await new Response(model).arrayBuffer());
     engine.loadImage(asInk(picture));
     const all = engine
       .getTextBoxes("word")
@@ -33,7 +40,7 @@ export async function readPrint(files: ModelFiles, picture: Picture): Promise<Pr
       clarity: read.length / (all.length || 1),
     };
   } finally {
-    engine.destroy();
+    engine.clearImage();
   }
 }
 

@@ -4,6 +4,6 @@ declare module "tesseract-wasm" {
     loadModel(model: ArrayBuffer): void;
     loadImage(image: { width: number; height: number; data: Uint8ClampedArray }): void;
     getTextBoxes(unit: "word"): { text: string; confidence: number }[];
-    destroy(): void;
+    clearImage(): void;
   }>;
 }
