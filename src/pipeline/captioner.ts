@@ -69,7 +69,8 @@ export class Captioner {
     const context = await this.language.about(scene.image, scene.user);
     const plan = pointersFor(main, detail);
     const { pieces, certainty } = await this.writer.sentence(context, plan, new Judge(this.lexicon, scene.presence));
-    const text = sentence(main.filter(({ taught }) => taught).reduce(speltAsTaught, withoutQuotation(pieces.join(""))));
+    const words = main.filter(({ taught }) => taught).reduce(speltAsTaught, withoutQuotation(pieces.join("")));
+    const text = sentence(detail === 1 && main.length ? this.upTo(main[0], words) : words);
     const regions = this.ground(text, [...main, ...scene.regions]);
     const rest = await this.more(scene, text, detail > DEFAULT_DETAIL ? detail - regions.length : 0);
     return {
@@ -98,6 +99,12 @@ export class Captioner {
     }
     const text = regions.length ? sentence(`Also visible: ${listed(regions.map(({ words }) => words))}`) : "";
     return { text, regions, planned };
+  }
+
+  /** At the lowest level the decoder may run on to a second thing, which is cut off. */
+  private upTo({ label }: Region, words: string): string {
+    const end = this.lexicon.find(words, label)?.end ?? words.length;
+    return this.lexicon.mentions(words).some(({ start }) => start > end + 1) ? words.slice(0, end) : words;
   }
 
   /** Nothing where the decoder's words name something else. */

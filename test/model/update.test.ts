@@ -16,6 +16,10 @@ test("an update that undoes what is known is rolled back, and a harmless one goe
 
   // A negative weight unlearns a caption, and this one outweighs its replay.
   const harmful = { ...known, scripts: known.scripts.map((script) => ({ ...script, weight: -50 })) };
-  const damaged = await update(weights, harmful, []);
-  expect((await update(damaged.weights, harmful, [[known]])).weights).toBeUndefined();
+  // A small step from sound weights may pass at a share of its size, so the harm is left to build up.
+  let damaged = weights;
+  for (let round = 0; round < 6 && (await update(damaged, harmful, [[known]])).weights; round++) {
+    damaged = (await update(damaged, harmful, [])).weights;
+  }
+  expect((await update(damaged, harmful, [[known]])).weights).toBeUndefined();
 });

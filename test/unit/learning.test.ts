@@ -96,6 +96,7 @@ test.each([
   const regions = ["cat", "couch"].map((name) => ({
     label: name,
     confidence: 1,
+    salience: 0.5,
     category: lexicon.categoryOf(name),
     box: [0, 0, 0.5, 0.5],
   }));
