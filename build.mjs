@@ -10,8 +10,18 @@ if (!existsSync(installed) || statSync(installed).mtimeMs < statSync(locked).mti
   execSync("npm ci --include=dev", { cwd: new URL(".", import.meta.url), stdio: ["ignore", 2, 2] });
 }
 
+const COMMANDS = {
+  start: "tools/harness/start.ts",
+  build: "tools/build/main.ts",
+  package: "tools/build/package.ts",
+  describe: "src/cli/describe.ts",
+  train: "tools/train/main.ts",
+  evaluate: "tools/evaluate/main.ts",
+  bench: "tools/bench/main.ts",
+};
+
 const [command = "build"] = process.argv.splice(2, 1);
 if (command !== "install") {
   (await import("tsx/esm/api")).register();
-  await import(`./src/cli/${command}.ts`);
+  await import(`./${COMMANDS[command]}`);
 }

@@ -19,7 +19,7 @@ export default typescript.config(
   typescript.configs.recommended,
   { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
   {
-    files: ["src/**"],
+    files: ["src/**", "tools/**"],
     rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },
   },
   {

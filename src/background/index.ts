@@ -20,7 +20,7 @@ serve("background", {
   },
 });
 
-serve("desk", {
+serve("backgroundInternal", {
   async settings({ tabId }) {
     const tab = tabId === undefined ? undefined : await browser.tabs.get(tabId);
     return { settings: await store.readSettings(), site: await store.readSite(tab), siteName: siteOf(tab?.url) };

@@ -1,5 +1,5 @@
 import browser, { type Tabs } from "webextension-polyfill";
-import type { Feedback } from "../learning/correction.ts";
+import type { Feedback } from "../shared/correction.ts";
 import { DEFAULT_SETTINGS, siteOf, type Preferences, type Settings, type SiteSettings } from "../shared/settings.ts";
 
 const { local, session } = browser.storage;

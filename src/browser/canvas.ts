@@ -1,6 +1,6 @@
 /** Between encoded pictures and pixels, in a page or a worker. */
-import { WHOLE, type Box } from "../pipeline/geometry.ts";
-import { workingSize, type Picture } from "../pipeline/picture.ts";
+import { WHOLE, type Box } from "../image/geometry.ts";
+import { workingSize, type Picture } from "../image/picture.ts";
 
 export function rasterise(
   image: CanvasImageSource,

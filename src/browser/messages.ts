@@ -22,7 +22,7 @@ interface Envelope {
 }
 type Reply = { value: unknown } | { failed: FailureCode };
 
-const OWN_PAGES_ONLY: Target[] = ["desk", "library", "panel"];
+const OWN_PAGES_ONLY: Target[] = ["backgroundInternal", "hostInternal", "panel"];
 /** A context never hears its own messages, and in Firefox the background and the host are one context. */
 const served = new Map<Target, (envelope: Envelope, sender: Sender) => Promise<Reply>>();
 
@@ -78,7 +78,7 @@ export function callPage<Name extends keyof Protocol["page"]>(
   name: Name,
   ...[payload]: Payload<Protocol["page"][Name]>
 ): Promise<Result<Protocol["page"][Name]>> {
-  return call("desk", "relay", { address, name, payload }) as Promise<Result<Protocol["page"][Name]>>;
+  return call("backgroundInternal", "relay", { address, name, payload }) as Promise<Result<Protocol["page"][Name]>>;
 }
 
 /** Without a frame, every frame of the tab gets the call. */

@@ -1,12 +1,12 @@
-import type { Shelf } from "../models/hub.ts";
-import { roleOf, shelfName, type ModelFiles, type PackName } from "../models/packs.ts";
+import type { FileStore } from "../models/base/hub.ts";
+import { roleOf, storedName, type ModelFiles, type PackName } from "../models/packs.ts";
 import { failure } from "../shared/failure.ts";
 
 const fileNamed = async (name: string, create = false): Promise<FileSystemFileHandle> =>
   (await navigator.storage.getDirectory()).getFileHandle(name, { create });
 
 /** Where a store package keeps the packs that its first-run page builds. */
-export const privateShelf: Shelf = {
+export const privateStore: FileStore = {
   // A write that was cut short leaves an empty file.
   has: (name) =>
     fileNamed(name).then(
@@ -28,7 +28,7 @@ export const packsBundled = PACKS_BUNDLED;
 
 export const modelFiles: ModelFiles = async (name) => {
   try {
-    if (roleOf(name) && !packsBundled) return await privateShelf.get(shelfName(name as PackName));
+    if (roleOf(name) && !packsBundled) return await privateStore.get(storedName(name as PackName));
     return new Uint8Array(await (await fetch(`/models/${name}`)).arrayBuffer());
   } catch (error) {
     throw failure("failModelMissing", error);

@@ -1,13 +1,13 @@
 import { parseArgs } from "node:util";
 import { Learner } from "../learning/learner.ts";
 import { Pupil } from "../learning/pupil.ts";
-import { Describer } from "../pipeline/describer.ts";
+import { runCommand } from "../node/command.ts";
+import { modelFiles } from "../node/model-files.ts";
+import { readPicture } from "../node/picture-file.ts";
+import { Progress } from "../node/progress.ts";
+import { nodeRuntime } from "../node/runtime.ts";
+import { Describer } from "../pipeline/describe.ts";
 import { DEFAULT_DETAIL, MAX_DETAIL } from "../shared/limits.ts";
-import { runCommand } from "./command.ts";
-import { modelFiles } from "./model-files.ts";
-import { nodeRuntime } from "./node-runtime.ts";
-import { readPicture } from "./picture-file.ts";
-import { Progress } from "./progress.ts";
 import { readTeaching, type Teaching } from "./teaching-file.ts";
 
 await runCommand("altogether [--detail 1-7] [--json] [--guess-gender] [--teach FILE.jsonl] FILE...", async (usage) => {
@@ -32,8 +32,8 @@ await runCommand("altogether [--detail 1-7] [--json] [--guess-gender] [--teach F
   for (const file of files) {
     const start = performance.now();
     try {
-      const sight = await describer.look(await readPicture(file));
-      const description = (await pupil?.describe(sight, style)) ?? (await describer.describe(sight, style));
+      const analysis = await describer.look(await readPicture(file));
+      const description = (await pupil?.describe(analysis, style)) ?? (await describer.describe(analysis, style));
       const { caption, imageText, regions } = description;
       const ms = Math.round(performance.now() - start);
       const plain = `${file}: ${caption}${imageText && ` Text: ${JSON.stringify(imageText)}`}`;

@@ -1,8 +1,8 @@
+import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import path from "node:path";
-import { existsSync } from "node:fs";
 import { z } from "zod";
-import { feedbackSchema } from "../learning/feedback-schema.ts";
+import { feedbackSchema } from "../shared/feedback-schema.ts";
 
 const lineSchema = feedbackSchema.extend({ file: z.string().min(1) });
 export type Teaching = z.infer<typeof lineSchema>;

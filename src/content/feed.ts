@@ -11,7 +11,7 @@ import { addressOf, type PictureElement } from "./picture-element.ts";
 import { pixelsOf, type Pixels } from "./pixels.ts";
 import { Scheduler } from "./scheduler.ts";
 import { SITES, type Site } from "./sites.ts";
-import { Tracked, type Outcome } from "./tracked.ts";
+import { Tracked, type DescribeResult } from "./tracked.ts";
 import { judge } from "./verdict.ts";
 import { isOrnament, isShown } from "./visibility.ts";
 
@@ -24,7 +24,7 @@ export class Feed {
   readonly discovery: Discovery;
   private readonly scheduler = new Scheduler((picture, priority) => this.describe(picture, priority));
   /** By address, so that copies and rebuilt rows are named at once. */
-  private outcomes = new QuickLRU<string, Outcome>({ maxSize: 300 });
+  private outcomes = new QuickLRU<string, DescribeResult>({ maxSize: 300 });
   private readonly proximity: IntersectionObserver;
   private site?: Site;
   private siteChecked = -Infinity;
@@ -70,10 +70,10 @@ export class Feed {
   }
 
   /** Describes a picture, and keeps the outcome unless the picture or the settings have changed meanwhile. */
-  async describe(picture: Tracked, priority: Priority, pixels?: () => Promise<Pixels>): Promise<Outcome> {
+  async describe(picture: Tracked, priority: Priority, pixels?: () => Promise<Pixels>): Promise<DescribeResult> {
     const [{ address, element }, { outcomes, preferences }] = [picture, this];
     const { detail, guessGender, translate } = preferences;
-    let outcome: Outcome;
+    let outcome: DescribeResult;
     try {
       if (!address && !pixels) throw failure("failTimeout");
       const { source, pageMayRead } = await (pixels?.() ?? pixelsOf(element, address));

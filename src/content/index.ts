@@ -5,12 +5,12 @@ import { failure } from "../shared/failure.ts";
 import { Priority } from "../shared/protocol.ts";
 import { announce } from "./announcer.ts";
 import { Feed } from "./feed.ts";
+import { classify } from "./names.ts";
 import { PanelFrame } from "./panel-frame.ts";
 import { askable, pick, type Click } from "./pick.ts";
 import { screenshotOf, type Pixels } from "./pixels.ts";
 import type { Tracked } from "./tracked.ts";
 import { authorText } from "./verdict.ts";
-import { classify } from "./names.ts";
 
 const MAX_LISTED = 60;
 const SUCCESSOR_EVENT = "altogether-started";

@@ -21,7 +21,7 @@ interface Reference {
 
 const instance = Math.random().toString(36).slice(2, 7);
 let hosts = 0;
-let shelf: HTMLElement | undefined;
+let container: HTMLElement | undefined;
 
 export class Label {
   private readonly references: Reference[] = [];
@@ -67,7 +67,7 @@ export class Label {
       host.remove();
     }
     for (const { element } of this.verdict.targets) restore(element);
-    if (!shelf?.firstChild) shelf?.remove();
+    if (!container?.firstChild) container?.remove();
   }
 
   private refer(element: Element, attribute: Reference["attribute"], text: string): void {
@@ -79,17 +79,17 @@ export class Label {
     });
     const host = Object.assign(closedHost(words), { hidden: true, id: `${HOST_ID}${instance}-${hosts++}` });
     const root = element.getRootNode();
-    (root instanceof ShadowRoot ? root : documentShelf()).append(host);
+    (root instanceof ShadowRoot ? root : hostContainer()).append(host);
     setIds(element, attribute, [...idsIn(element, attribute), host.id]);
     this.references.push({ element, attribute, host });
   }
 }
 
-function documentShelf(): HTMLElement {
-  shelf ??= Object.assign(document.createElement("div"), { hidden: true });
-  shelf.setAttribute(OURS, "");
-  if (!shelf.isConnected) document.documentElement.append(shelf);
-  return shelf;
+function hostContainer(): HTMLElement {
+  container ??= Object.assign(document.createElement("div"), { hidden: true });
+  container.setAttribute(OURS, "");
+  if (!container.isConnected) document.documentElement.append(container);
+  return container;
 }
 
 function setIds(element: Element, attribute: string, ids: string[]): void {

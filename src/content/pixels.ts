@@ -1,8 +1,8 @@
 /** Gets a picture's bytes in the least intrusive way, and finds out whether the page could read them too. */
 import { fetchPicture } from "../browser/body.ts";
 import { call } from "../browser/messages.ts";
-import { clip } from "../pipeline/geometry.ts";
-import { workingSize } from "../pipeline/picture.ts";
+import { clip } from "../image/geometry.ts";
+import { workingSize } from "../image/picture.ts";
 import { codeOf, failure } from "../shared/failure.ts";
 import { MAX_FILE_PIXELS } from "../shared/limits.ts";
 import type { PictureSource } from "../shared/protocol.ts";

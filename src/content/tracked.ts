@@ -7,7 +7,7 @@ import { Label, type LabelText } from "./label.ts";
 import type { PictureElement } from "./picture-element.ts";
 import { authorText, type Verdict } from "./verdict.ts";
 
-export type Outcome = (Described & { pageMayRead: boolean }) | { failure: FailureCode };
+export type DescribeResult = (Described & { pageMayRead: boolean }) | { failure: FailureCode };
 
 let count = 0;
 
@@ -19,11 +19,11 @@ export class Tracked {
   shown = false;
   /** Present when it needs a name from us. */
   verdict?: Verdict;
-  outcome?: Outcome;
+  outcome?: DescribeResult;
   /** The outcome predates a change of settings or teaching. It stands until a new one comes. */
   stale = false;
   private label?: Label;
-  private labelled?: Outcome;
+  private labelled?: DescribeResult;
 
   constructor(readonly element: PictureElement) {}
 

@@ -1,29 +1,29 @@
 /** Learns corrections one at a time, and applies what it has learned to new pictures. It stores nothing itself. */
+import { vocabularyOf, type Vocabulary } from "../english/vocabulary.ts";
+import { crop, toView } from "../image/framing.ts";
+import { WHOLE } from "../image/geometry.ts";
 import { parseJson, type ModelFiles } from "../models/packs.ts";
-import type { Runtime } from "../networks/runtime.ts";
-import { Safetensors } from "../networks/safetensors.ts";
-import type { Weights } from "../networks/tensor.ts";
-import type { Describer, Sight } from "../pipeline/describer.ts";
-import { crop, toView } from "../pipeline/framing.ts";
-import { WHOLE } from "../pipeline/geometry.ts";
+import { withRewriter } from "../models/t5/rewriter.ts";
+import type { Runtime } from "../onnx/runtime.ts";
+import { Safetensors } from "../onnx/safetensors.ts";
+import type { Weights } from "../onnx/tensor.ts";
+import type { Analysis, Describer } from "../pipeline/describe.ts";
+import type { CorrectedPicture, Variant } from "../shared/correction.ts";
 import { Random } from "../shared/random.ts";
 import { DEFAULT_SETTINGS, type Augmentation } from "../shared/settings.ts";
-import { readAnchors } from "./anchors.ts";
-import { chooseVariants, pictureOfVariant, weighted } from "./augmentation.ts";
-import type { CorrectedPicture, Variant } from "./correction.ts";
-import { moved, scriptOf, type Example } from "./examples.ts";
-import { lookOf, type Norms } from "./likeness.ts";
-import { recognise, type Lesson } from "./recognition.ts";
-import { remember, type Remembered } from "./replay.ts";
-import { withRewriter } from "./rewriter.ts";
-import { findSubject, type Subject } from "./subject.ts";
-import { Updater } from "./update.ts";
-import { vocabularyOf, type Vocabulary } from "./vocabulary.ts";
+import { readAnchors } from "./adapter/anchors.ts";
+import { moved, targetCaption, type Example } from "./adapter/examples.ts";
+import { remember, type ReplayItem } from "./adapter/replay.ts";
+import { Updater } from "./adapter/update.ts";
+import { chooseVariants, pictureOfVariant, weighted } from "./augment/variants.ts";
+import { visualFeaturesOf, type Norms } from "./words/likeness.ts";
+import { recognise, type Exemplar } from "./words/recognition.ts";
+import { findTaughtTerm, type TaughtTerm } from "./words/term.ts";
 
 /** The user's adapter with its replay buffer. Both can be rebuilt from the corrections. */
 export interface Training {
   weights?: Weights;
-  replay: Remembered[];
+  replay: ReplayItem[];
 }
 
 export interface Method {
@@ -33,7 +33,7 @@ export interface Method {
 
 export const DEFAULT_METHOD: Method = { replay: true, augment: DEFAULT_SETTINGS.augment };
 
-export interface Surroundings {
+export interface LearnOptions {
   method?: Method;
   /** Another stored correction: the one with this id, or any. */
   partner?(id?: string): Promise<CorrectedPicture | undefined>;
@@ -41,7 +41,7 @@ export interface Surroundings {
 }
 
 export interface Learned {
-  lesson: Lesson;
+  exemplar: Exemplar;
   training: Training;
   variants: Variant[];
   rolledBack: boolean;
@@ -71,27 +71,27 @@ export class Learner {
     );
   }
 
-  /** The sight as the user's teaching changes it. Where nothing applies it is the very same object. */
-  apply(sight: Sight, lessons: Lesson[], weights?: Weights): Sight {
-    if (!lessons.length) return sight;
-    const { regions, presence, strength } = recognise(sight, lessons, this.norms);
-    if (!regions[0]?.taught && !(strength && weights)) return sight;
-    return { ...sight, regions, presence, user: weights && { weights, strength } };
+  /** The analysis as the user's teaching changes it. Where nothing applies it is the very same object. */
+  apply(analysis: Analysis, exemplars: Exemplar[], weights?: Weights): Analysis {
+    if (!exemplars.length) return analysis;
+    const { regions, presence, strength } = recognise(analysis, exemplars, this.norms);
+    if (!regions[0]?.taught && !(strength && weights)) return analysis;
+    return { ...analysis, regions, presence, user: weights && { weights, strength } };
   }
 
   async learn(
     correction: CorrectedPicture,
-    sight: Sight,
+    analysis: Analysis,
     before: Training,
-    surroundings: Surroundings = {},
+    options: LearnOptions = {},
   ): Promise<Learned> {
-    const { method = DEFAULT_METHOD, pause = async () => {} } = surroundings;
+    const { method = DEFAULT_METHOD, pause = async () => {} } = options;
     const { id, pinned, box } = correction;
     const { lexicon } = this.describer;
     const random = new Random([...id].reduce((seed, letter) => (seed * 31 + letter.charCodeAt(0)) % 2 ** 30, 0));
-    const subject = findSubject(
-      { ...correction, box: box && toView(box, sight.view) },
-      sight,
+    const subject = findTaughtTerm(
+      { ...correction, box: box && toView(box, analysis.view) },
+      analysis,
       lexicon,
       this.vocabulary,
     );
@@ -99,11 +99,11 @@ export class Learner {
       correction.variants ??
       (await chooseVariants(correction, {
         kinds: method.augment,
-        holdsText: sight.appearance.text !== "none",
+        holdsText: analysis.appearance.text !== "none",
         lexicon,
         vocabulary: this.vocabulary,
         random,
-        partner: await surroundings.partner?.(),
+        partner: await options.partner?.(),
         withRewriter: (work) =>
           withRewriter(this.runtime, this.files, (rewrite) =>
             work((...prompt) => pause().then(() => rewrite(...prompt))),
@@ -111,24 +111,24 @@ export class Learner {
       }));
 
     const original: Example = {
-      image: sight.image,
-      scripts: [scriptOf(correction.caption, subject, sight.regions, lexicon)],
+      image: analysis.image,
+      scripts: [targetCaption(correction.caption, subject, analysis.regions, lexicon)],
     };
-    const fresh = await this.augmented(original, sight, subject, variants, { ...surroundings, pause });
+    const fresh = await this.augmented(original, analysis, subject, variants, { ...options, pause });
     const updater = await (this.updater ??= Updater.load(this.runtime, this.files, this.describer));
     const pools = method.replay ? [this.anchors, before.replay] : [];
     const { weights, loss } = await updater.update(before.weights, fresh, pools, random, pause);
 
     const { term, region } = subject;
-    const scene = lookOf(sight, { box: WHOLE }, this.norms).shape;
+    const scene = visualFeaturesOf(analysis, { box: WHOLE }, this.norms).shape;
     return {
-      lesson: {
+      exemplar: {
         id,
         term,
         label: region.label,
         category: region.category,
         scene,
-        ...lookOf(sight, region, this.norms),
+        ...visualFeaturesOf(analysis, region, this.norms),
       },
       training: {
         weights: weights ?? before.weights,
@@ -148,13 +148,13 @@ export class Learner {
 
   private async augmented(
     original: Example,
-    sight: Sight,
-    subject: Subject,
+    analysis: Analysis,
+    subject: TaughtTerm,
     variants: Variant[],
-    { partner, pause }: Surroundings,
+    { partner, pause }: LearnOptions,
   ): Promise<Example[]> {
     const { lexicon, encoder } = this.describer;
-    const seen = { picture: crop(sight.picture, sight.view), box: subject.region.box };
+    const seen = { picture: crop(analysis.picture, analysis.view), box: subject.region.box };
     const examples = [{ ...original, scripts: [...original.scripts] }];
     for (const { variant, weight } of weighted(variants)) {
       const other = variant.partner ? await partner?.(variant.partner) : undefined;
@@ -162,11 +162,11 @@ export class Learner {
       if (changed) {
         await pause?.();
         const { tokens: image } = await encoder.glance(changed.picture);
-        const regions = other ? [] : sight.regions.map((region) => moved(region, image, changed.move));
+        const regions = other ? [] : analysis.regions.map((region) => moved(region, image, changed.move));
         const there = { ...subject, region: moved(subject.region, image, changed.move) };
-        examples.push({ image, scripts: [{ ...scriptOf(variant.caption, there, regions, lexicon), weight }] });
+        examples.push({ image, scripts: [{ ...targetCaption(variant.caption, there, regions, lexicon), weight }] });
       } else if (!variant.partner) {
-        examples[0].scripts.push({ ...scriptOf(variant.caption, subject, sight.regions, lexicon), weight });
+        examples[0].scripts.push({ ...targetCaption(variant.caption, subject, analysis.regions, lexicon), weight });
       }
     }
     return examples;

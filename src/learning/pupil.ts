@@ -1,17 +1,17 @@
-import type { Describer, Description, Sight, Style } from "../pipeline/describer.ts";
+import type { Analysis, Describer, Description, Style } from "../pipeline/describe.ts";
+import type { CorrectedPicture, Feedback } from "../shared/correction.ts";
 import { DEFAULT_DETAIL } from "../shared/limits.ts";
-import type { CorrectedPicture, Feedback } from "./correction.ts";
-import { describeAsTaught, type Known } from "./known.ts";
-import { fingerprintOf } from "./fingerprint.ts";
+import { fingerprintOf } from "./exact/fingerprint.ts";
+import { describeAsTaught, type KnownPicture } from "./exact/match.ts";
 import { DEFAULT_METHOD, type Learner, type Method, type Training } from "./learner.ts";
-import type { Lesson } from "./recognition.ts";
+import type { Exemplar } from "./words/recognition.ts";
 
 /** Learns in memory only, for `describe --teach` and the evaluation. */
 export class Pupil {
-  readonly lessons: Lesson[] = [];
+  readonly lessons: Exemplar[] = [];
   training: Training = { replay: [] };
   rolledBack = 0;
-  private readonly corrections: (CorrectedPicture & Known)[] = [];
+  private readonly corrections: (CorrectedPicture & KnownPicture)[] = [];
 
   constructor(
     private readonly describer: Describer,
@@ -19,9 +19,9 @@ export class Pupil {
     private readonly method: Method = DEFAULT_METHOD,
   ) {}
 
-  async teach(sight: Sight, feedback: Feedback): Promise<void> {
-    const { picture } = sight;
-    const { caption: original, imageText } = await this.describer.describe(sight, {
+  async teach(analysis: Analysis, feedback: Feedback): Promise<void> {
+    const { picture } = analysis;
+    const { caption: original, imageText } = await this.describer.describe(analysis, {
       detail: DEFAULT_DETAIL,
       guessGender: false,
     });
@@ -35,19 +35,19 @@ export class Pupil {
       pinned: false,
       fingerprint: fingerprintOf(picture),
     };
-    const learned = await this.learner.learn(correction, sight, this.training, {
+    const learned = await this.learner.learn(correction, analysis, this.training, {
       method: this.method,
       partner: async (wanted) => this.corrections.findLast((other) => !wanted || other.id === wanted),
     });
     this.corrections.push(correction);
-    this.lessons.push(learned.lesson);
+    this.lessons.push(learned.exemplar);
     this.training = learned.training;
     this.rolledBack += Number(learned.rolledBack);
   }
 
   /** Nothing where the teaching does not touch this picture. */
-  describe(sight: Sight, style: Style): Promise<Description | undefined> {
-    const taught = this.learner.apply(sight, this.lessons, this.training.weights);
-    return describeAsTaught(this.describer, sight, taught, this.corrections, style);
+  describe(analysis: Analysis, style: Style): Promise<Description | undefined> {
+    const taught = this.learner.apply(analysis, this.lessons, this.training.weights);
+    return describeAsTaught(this.describer, analysis, taught, this.corrections, style);
   }
 }

@@ -1,12 +1,12 @@
 /** Turns the hub's files into the int8 packs that the graphs read. */
 import lock from "../../models/lock.json" with { type: "json" };
-import { packDecoder } from "../networks/decoder.ts";
-import { quantize } from "../networks/quantize.ts";
-import { packRewriter } from "../networks/rewriter.ts";
-import { encodeSafetensors, Safetensors } from "../networks/safetensors.ts";
-import type { Weights } from "../networks/tensor.ts";
-import { packVision } from "../networks/vision.ts";
-import type { Bytes, HubFile, ModelRole, Shelf, Source } from "./hub.ts";
+import { quantize } from "../onnx/quantize.ts";
+import { encodeSafetensors, Safetensors } from "../onnx/safetensors.ts";
+import type { Weights } from "../onnx/tensor.ts";
+import type { Bytes, FileStore, HubFile, ModelRole, Source } from "./base/hub.ts";
+import { packDecoder } from "./smolvlm/decoder-graph.ts";
+import { packVision } from "./smolvlm/vision-graph.ts";
+import { packRewriter } from "./t5/graph.ts";
 
 /** Raise this when a pack's layout changes, so that cached packs are built again. */
 const LAYOUT = 2;
@@ -30,33 +30,33 @@ export const TRAINED = [
 ] as const;
 
 /** Files that come with npm packages: each one's package, and its path from that package's entry point. */
-export const BORROWED = {
+export const FROM_PACKAGES = {
   "ocr.wasm": ["tesseract-wasm", "tesseract-core.wasm"],
   "ocr-english.gz": ["@tesseract.js-data/eng", "4.0.0_best_int/eng.traineddata.gz"],
 } as const;
 
-export type BorrowedName = keyof typeof BORROWED;
+export type PackagedName = keyof typeof FROM_PACKAGES;
 export type PackName<Role extends ModelRole = ModelRole> = (typeof PACKS)[Role][number];
 export type TrainedName = (typeof TRAINED)[number];
-export type ModelFiles = (name: PackName | TrainedName | BorrowedName) => Promise<Bytes>;
+export type ModelFiles = (name: PackName | TrainedName | PackagedName) => Promise<Bytes>;
 
 export const roleOf = (name: string): ModelRole | undefined =>
   ROLES.find((role) => PACKS[role].some((pack) => pack === name));
 
-export const shelfName = (name: PackName): string => `${lock[roleOf(name)!].revision.slice(0, 8)}-${LAYOUT}-${name}`;
+export const storedName = (name: PackName): string => `${lock[roleOf(name)!].revision.slice(0, 8)}-${LAYOUT}-${name}`;
 
 export const parseJson = <Parsed>(bytes: Uint8Array): Parsed => JSON.parse(new TextDecoder().decode(bytes));
 
 export const weightsOf = async (files: ModelFiles, name: TrainedName): Promise<Weights> =>
   new Safetensors(await files(name)).weights();
 
-export async function isInstalled(role: ModelRole, shelf: Shelf): Promise<boolean> {
-  return (await Promise.all(PACKS[role].map((name) => shelf.has(shelfName(name))))).every(Boolean);
+export async function isInstalled(role: ModelRole, store: FileStore): Promise<boolean> {
+  return (await Promise.all(PACKS[role].map((name) => store.has(storedName(name))))).every(Boolean);
 }
 
-export async function install(role: ModelRole, source: Source, shelf: Shelf): Promise<void> {
+export async function install(role: ModelRole, source: Source, store: FileStore): Promise<void> {
   const packs = await { captioner, rewriter }[role]((file) => source(role, file));
-  for (const [name, bytes] of Object.entries(packs)) await shelf.put(shelfName(name as PackName), bytes);
+  for (const [name, bytes] of Object.entries(packs)) await store.put(storedName(name as PackName), bytes);
 }
 
 type Read = (file: HubFile) => Promise<Bytes>;

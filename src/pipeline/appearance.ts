@@ -1,9 +1,9 @@
 /** What sort of picture this is, whether it is usable, and whether it is worth reading for text. */
 import { maxBy } from "es-toolkit";
-import type { Graph, Value } from "../networks/graph.ts";
-import { regionHead } from "../networks/region-head.ts";
-import type { Floats } from "../networks/tensor.ts";
-import { resize, type Picture } from "./picture.ts";
+import { resize, type Picture } from "../image/picture.ts";
+import type { Graph, Value } from "../onnx/graph.ts";
+import type { Floats } from "../onnx/tensor.ts";
+import { patchHead } from "./regions/patch-head.ts";
 
 const KINDS = ["photo", "graphic", "screenshot", "chart", "logo", "drawing"] as const;
 export const TRAITS = [...KINDS, "text", "blurred"] as const;
@@ -28,10 +28,10 @@ const BLANK_RANGE = 6;
 const DARK_HIGHLIGHT = 28;
 
 export function appearanceNetwork(graph: Graph): { traits: Value } {
-  return { traits: regionHead(graph, { name: "appearance", hidden: 32, labels: TRAITS.length }).verdict("whole") };
+  return { traits: patchHead(graph, { name: "appearance", hidden: 32, labels: TRAITS.length }).verdict("whole") };
 }
 
-export function judgeAppearance(traits: Floats, picture: Picture): Appearance {
+export function classifyAppearance(traits: Floats, picture: Picture): Appearance {
   const logit = (trait: (typeof TRAITS)[number]): number => traits.data[TRAITS.indexOf(trait)];
   const exposure = exposureFlaw(picture);
   const mayHoldText = exposure !== "blank" && logit("text") > CUT_OFFS.text;

@@ -1,10 +1,10 @@
 /** Answers a reader's question, or admits that it cannot. */
 import { sumBy } from "es-toolkit";
-import type { Floats } from "../networks/tensor.ts";
-import type { Language } from "./language.ts";
-import type { Lexicon } from "./lexicon.ts";
-import { askStock, certaintyOf } from "./stock.ts";
-import { sentence } from "./wording.ts";
+import { sentence } from "../english/grammar.ts";
+import type { Lexicon } from "../english/lexicon.ts";
+import { certaintyOf, generate } from "../models/base/generate.ts";
+import type { Language } from "../models/smolvlm/model.ts";
+import type { Floats } from "../onnx/tensor.ts";
 
 const UNSURE = "Unsure.";
 const YES_OR_NO = /^\s*(is|are|was|were|does|do|did|has|have|can|could|any)\b/i;
@@ -24,7 +24,7 @@ export async function answer(
   );
 
   if (YES_OR_NO.test(question) && !/\bor\b|\b(tell|read|describe)\b/i.test(question)) {
-    const { openings } = await askStock(language, image, { question: `${question}\nAnswer yes or no.`, maxTokens: 1 });
+    const { openings } = await generate(language, image, { question: `${question}\nAnswer yes or no.`, maxTokens: 1 });
     const mass = (word: string): number =>
       sumBy(openings, ({ id, probability }) =>
         language.tokens.text([id]).trim().toLowerCase() === word ? probability : 0,
@@ -37,6 +37,6 @@ export async function answer(
   // "What colour is the dog?" gets a colour from the model whether or not there is a dog.
   if (faintest < BARS.absent) return UNSURE;
   const query = { question: `${question}\nGive a very brief answer.`, maxTokens: 40, stop: /\.\s|\n/ };
-  const { text, pieces, complete } = await askStock(language, image, query);
+  const { text, pieces, complete } = await generate(language, image, query);
   return (complete && certaintyOf(pieces) >= BARS.open && sentence(text)) || UNSURE;
 }

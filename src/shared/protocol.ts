@@ -1,7 +1,7 @@
 /** Every call between the extension's contexts. */
-import type { Feedback } from "../learning/correction.ts";
-import type { Description, Style } from "../pipeline/describer.ts";
-import type { Box } from "../pipeline/geometry.ts";
+import type { Box } from "../image/geometry.ts";
+import type { Description, Style } from "../pipeline/describe.ts";
+import type { Feedback } from "./correction.ts";
 import type { FailureCode } from "./failure.ts";
 import type { Preferences, Settings, SiteSettings } from "./settings.ts";
 
@@ -81,7 +81,7 @@ export interface Protocol {
     describe(request: { source: PictureSource; wording: Wording; priority: Priority }): Described;
   };
   /** What only our own pages may ask of the background. */
-  desk: {
+  backgroundInternal: {
     settings(request: { tabId?: number }): { settings: Settings; site: SiteSettings; siteName: string };
     changeSettings(change: Partial<Settings>): void;
     changeSite(request: { tabId: number; site: SiteSettings }): void;
@@ -92,7 +92,7 @@ export interface Protocol {
     teachingChanged(request: { withdrawn: boolean }): void;
   };
   /** What only our own pages may ask of the host. */
-  library: {
+  hostInternal: {
     state(): EngineState;
     preview(request: { key: string }): Blob;
     more(request: { key: string; told: string; wording: Wording }): Worded;

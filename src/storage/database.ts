@@ -1,16 +1,16 @@
 import { Dexie, type EntityTable } from "dexie";
-import type { Correction } from "../learning/correction.ts";
-import type { Known } from "../learning/known.ts";
+import type { KnownPicture } from "../learning/exact/match.ts";
 import type { Training } from "../learning/learner.ts";
-import type { Lesson } from "../learning/recognition.ts";
+import type { Exemplar } from "../learning/words/recognition.ts";
+import type { Correction } from "../shared/correction.ts";
 
-export interface StoredCorrection extends Correction, Known {
+export interface StoredCorrection extends Correction, KnownPicture {
   /** Milliseconds since 1970. Corrections are learned in the order of creation. */
   createdAt: number;
   updatedAt: number;
 }
 
-export interface StoredLesson extends Lesson {
+export interface StoredExemplar extends Exemplar {
   /** "pending" once the adapter has been reset, until this correction is learned again. */
   outcome: "learned" | "rolledBack" | "pending";
 }
@@ -27,7 +27,7 @@ export interface StoredTraining extends Training {
 export const database = new Dexie("altogether") as Dexie & {
   corrections: EntityTable<StoredCorrection, "id">;
   pictures: EntityTable<{ id: string; jpeg: Blob }, "id">;
-  lessons: EntityTable<StoredLesson, "id">;
+  lessons: EntityTable<StoredExemplar, "id">;
   training: EntityTable<StoredTraining, "id">;
 };
 

@@ -1,8 +1,8 @@
 /** The export file. docs/corrections.md describes it. */
 import { z } from "zod";
-import { VARIANT_KINDS } from "../learning/correction.ts";
-import { feedbackSchema } from "../learning/feedback-schema.ts";
+import { VARIANT_KINDS } from "../shared/correction.ts";
 import { failure } from "../shared/failure.ts";
+import { feedbackSchema } from "../shared/feedback-schema.ts";
 
 const FORMAT = "altogether-corrections";
 const VERSION = 1;

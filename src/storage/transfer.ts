@@ -1,7 +1,7 @@
 /** Export and import. An import is checked whole before anything is written. */
 import { uniqBy } from "es-toolkit";
 import { pictureFrom } from "../browser/canvas.ts";
-import { fingerprintOf } from "../learning/fingerprint.ts";
+import { fingerprintOf } from "../learning/exact/fingerprint.ts";
 import { failure } from "../shared/failure.ts";
 import { putCorrections, type WithPicture } from "./corrections.ts";
 import { database } from "./database.ts";

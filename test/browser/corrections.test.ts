@@ -151,10 +151,10 @@ test("a private window is described, offers no corrections, and stores nothing",
   await nameMatching(page, "img", /person/);
   const send = (target, name, payload) =>
     options.evaluate((message) => chrome.runtime.sendMessage(message), { target, name, payload });
-  await send("desk", "changeSite", { tabId, site: { detail: 1 } });
-  const [{ key }] = (await send("desk", "pictures", { tabId })).value;
+  await send("backgroundInternal", "changeSite", { tabId, site: { detail: 1 } });
+  const [{ key }] = (await send("backgroundInternal", "pictures", { tabId })).value;
   const correction = { key, feedback: { caption: "A secret." }, original: { caption: "", imageText: "" } };
-  expect(await send("library", "correct", correction)).toEqual({ failed: "failPrivate" });
+  expect(await send("hostInternal", "correct", correction)).toEqual({ failed: "failPrivate" });
   expect(await stored()).toBe(before);
   const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter(
     (entry) => entry.isFile() && /Extension|IndexedDB/.test(entry.parentPath),

@@ -1,14 +1,14 @@
 import esbuild from "esbuild";
 import { expect, test } from "vitest";
-import { modelFiles } from "../../src/cli/model-files.ts";
-import { nodeRuntime } from "../../src/cli/node-runtime.ts";
-import { readPicture } from "../../src/cli/picture-file.ts";
-import { launch } from "../../src/harness/launch.ts";
-import { Safetensors } from "../../src/networks/safetensors.ts";
-import { floats } from "../../src/networks/tensor.ts";
-import { agreement, MIN_AGREEMENT } from "../../src/offscreen/accelerator.ts";
-import { Encoder } from "../../src/pipeline/encoder.ts";
-import { resize } from "../../src/pipeline/picture.ts";
+import { resize } from "../../src/image/picture.ts";
+import { SmolVlmEncoder } from "../../src/models/smolvlm/encoder.ts";
+import { modelFiles } from "../../src/node/model-files.ts";
+import { readPicture } from "../../src/node/picture-file.ts";
+import { nodeRuntime } from "../../src/node/runtime.ts";
+import { agreement, MIN_AGREEMENT } from "../../src/offscreen/worker/accelerator.ts";
+import { Safetensors } from "../../src/onnx/safetensors.ts";
+import { floats } from "../../src/onnx/tensor.ts";
+import { launch } from "../../tools/harness/launch.ts";
 
 test(
   "the vision tower gives the same tokens on WebGPU, and a software adapter is passed over",
@@ -16,7 +16,7 @@ test(
   async () => {
     const picture = resize(await readPicture("demo/photos/cat.jpg"), 256, 256);
     const { outputFiles } = await esbuild.build({
-      entryPoints: ["src/offscreen/gpu.ts"],
+      entryPoints: ["src/offscreen/worker/gpu.ts"],
       bundle: true,
       write: false,
       globalName: "gpu",
@@ -43,7 +43,7 @@ test(
       const likeness = async (form) =>
         agreement(
           { tokens: floats(tokens) },
-          await (await Encoder.load(nodeRuntime, pack, student, form)).glance(picture),
+          await (await SmolVlmEncoder.load(nodeRuntime, pack, student, form)).glance(picture),
         );
       expect(await likeness("gpu")).toBeGreaterThan(0.9999);
       expect(await likeness("cpu")).toBeGreaterThan(MIN_AGREEMENT);

@@ -4,10 +4,10 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { afterAll, expect, test } from "vitest";
 import lock from "../../models/lock.json";
-import { folderShelf } from "../../src/cli/folder.ts";
-import { launch } from "../../src/harness/launch.ts";
-import { serve } from "../../src/harness/serve.ts";
-import { hubSource } from "../../src/models/hub.ts";
+import { hubSource } from "../../src/models/base/hub.ts";
+import { folderStore } from "../../src/node/folder-store.ts";
+import { launch } from "../../tools/harness/launch.ts";
+import { serve } from "../../tools/harness/serve.ts";
 import { expectAccessible, nameMatching, photo, targetAt, textOf, until } from "./support.ts";
 
 const folder = mkdtempSync(path.join(tmpdir(), "altogether-"));
@@ -21,10 +21,10 @@ test(
     for (const name of ["chrome", "firefox"]) expect(statSync(`dist/altogether-${name}.zip`).size).toBeLessThan(50e6);
     execFileSync("unzip", ["-q", "dist/altogether-chrome.zip", "-d", path.join(folder, "extension")]);
     const hub = path.join(folder, "hub");
-    const shelf = folderShelf(hub);
-    const download = hubSource(shelf, () => undefined);
+    const store = folderStore(hub);
+    const download = hubSource(store, () => undefined);
     for (const [role, { files }] of Object.entries(lock)) {
-      for (const file of Object.keys(files)) await shelf.put(`${role}/${file}`, await download(role, file));
+      for (const file of Object.keys(files)) await store.put(`${role}/${file}`, await download(role, file));
     }
 
     const site = await serve(({ url }, response) =>

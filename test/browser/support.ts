@@ -3,12 +3,12 @@ import { createRequire } from "node:module";
 import path from "node:path";
 import sharp from "sharp";
 import { afterAll, afterEach, beforeAll, expect } from "vitest";
-import { ROOT } from "../../src/build/extension.ts";
-import { until } from "../../src/harness/drive.ts";
-import { launch } from "../../src/harness/launch.ts";
-import { serve } from "../../src/harness/serve.ts";
+import { ROOT } from "../../tools/build/extension.ts";
+import { until } from "../../tools/harness/drive.ts";
+import { launch } from "../../tools/harness/launch.ts";
+import { serve } from "../../tools/harness/serve.ts";
 
-export * from "../../src/harness/drive.ts";
+export * from "../../tools/harness/drive.ts";
 
 export const DESCRIBED = /Appears to be: \S/;
 export const WAITING = "This image is being described.";

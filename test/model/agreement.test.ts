@@ -1,12 +1,12 @@
 import { sumBy } from "es-toolkit";
 import { expect, test } from "vitest";
-import { modelFiles } from "../../src/cli/model-files.ts";
-import { nodeRuntime } from "../../src/cli/node-runtime.ts";
-import { readPicture } from "../../src/cli/picture-file.ts";
-import { withRewriter } from "../../src/learning/rewriter.ts";
-import { dot, row, unit } from "../../src/networks/tensor.ts";
-import { Describer } from "../../src/pipeline/describer.ts";
-import { choices } from "../../src/pipeline/language.ts";
+import { nextTokens } from "../../src/models/smolvlm/model.ts";
+import { withRewriter } from "../../src/models/t5/rewriter.ts";
+import { modelFiles } from "../../src/node/model-files.ts";
+import { readPicture } from "../../src/node/picture-file.ts";
+import { nodeRuntime } from "../../src/node/runtime.ts";
+import { dot, row, unit } from "../../src/onnx/tensor.ts";
+import { Describer } from "../../src/pipeline/describe.ts";
 import reference from "../fixtures/transformers.json";
 
 const { encoder, language } = await Describer.load(nodeRuntime, modelFiles);
@@ -31,7 +31,7 @@ test.each([
   const context = await language.about(image);
   let last = { path: context.start };
   for (const rows of steps) [last] = await context.extend([{ after: last.path, rows }]);
-  const ours = new Map(choices(last.logits).map(({ id, probability }) => [id, Math.log(probability)]));
+  const ours = new Map(nextTokens(last.logits).map(({ id, probability }) => [id, Math.log(probability)]));
   const divergence = sumBy(
     [...reference.nextLogProbabilities.entries()],
     ([rank, log]) => Math.exp(log) * (log - ours.get(reference.nextTokens[rank])),

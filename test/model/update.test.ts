@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { modelFiles } from "../../src/cli/model-files.ts";
-import { nodeRuntime } from "../../src/cli/node-runtime.ts";
-import { readAnchors } from "../../src/learning/anchors.ts";
-import { Updater } from "../../src/learning/update.ts";
-import { Safetensors } from "../../src/networks/safetensors.ts";
-import { Describer } from "../../src/pipeline/describer.ts";
+import { readAnchors } from "../../src/learning/adapter/anchors.ts";
+import { Updater } from "../../src/learning/adapter/update.ts";
+import { modelFiles } from "../../src/node/model-files.ts";
+import { nodeRuntime } from "../../src/node/runtime.ts";
+import { Safetensors } from "../../src/onnx/safetensors.ts";
+import { Describer } from "../../src/pipeline/describe.ts";
 import { Random } from "../../src/shared/random.ts";
 
 test("an update that undoes what is known is rolled back, and a harmless one goes live", async () => {

@@ -1,7 +1,7 @@
 import { delay } from "es-toolkit";
 import { expect, test } from "vitest";
-import { floats } from "../../src/networks/tensor.ts";
-import { Accelerator } from "../../src/offscreen/accelerator.ts";
+import { Accelerator } from "../../src/offscreen/worker/accelerator.ts";
+import { floats } from "../../src/onnx/tensor.ts";
 
 const eyes = (from, values, ms) => {
   const look = async () => delay(ms).then(() => ({ from, tokens: floats(values) }));

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import words from "../../models/lexicon.json";
-import { furtherRegions, mainRegions } from "../../src/pipeline/choice.ts";
-import { Lexicon } from "../../src/pipeline/lexicon.ts";
+import { Lexicon } from "../../src/english/lexicon.ts";
+import { furtherRegions, mainRegions } from "../../src/pipeline/regions/choose.ts";
 import "./arbitraries.ts";
 
 const lexicon = new Lexicon(words);

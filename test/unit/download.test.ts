@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
 import lock from "../../models/lock.json";
-import { serve } from "../../src/harness/serve.ts";
-import { folderSource, hubSource } from "../../src/models/hub.ts";
+import { folderSource, hubSource } from "../../src/models/base/hub.ts";
+import { serve } from "../../tools/harness/serve.ts";
 
 test("a download resumes where it broke off, and wrong bytes are refused and dropped", async () => {
   const stored = new Map();
-  const shelf = {
+  const store = {
     has: async (key) => stored.has(key),
     get: async (key) => stored.get(key),
     put: async (key, bytes) => stored.set(key, bytes),
@@ -18,7 +18,7 @@ test("a download resumes where it broke off, and wrong bytes are refused and dro
     else response.writeHead(206).end(Buffer.alloc(to - from + 1));
   });
   const download = () =>
-    hubSource(shelf, () => undefined, `http://127.0.0.1:${hub.port}`)("rewriter", "model.safetensors");
+    hubSource(store, () => undefined, `http://127.0.0.1:${hub.port}`)("rewriter", "model.safetensors");
   await expect(download()).rejects.toThrow(/503.*resume/);
   await expect(download()).rejects.toThrow(/SHA-256/);
   hub.close();

@@ -1,13 +1,13 @@
 import { describe, expect, test } from "vitest";
-import { nodeRuntime } from "../../src/cli/node-runtime.ts";
-import { Graph } from "../../src/networks/graph.ts";
-import { attend, packedLinear } from "../../src/networks/layers.ts";
-import * as losses from "../../src/networks/losses.ts";
-import * as ops from "../../src/networks/ops.ts";
-import { quantize } from "../../src/networks/quantize.ts";
-import { encodeSafetensors, Safetensors } from "../../src/networks/safetensors.ts";
-import { dot, floats, unit, zeros } from "../../src/networks/tensor.ts";
-import { freshState, initialWeights, Trainer } from "../../src/networks/trainer.ts";
+import { nodeRuntime } from "../../src/node/runtime.ts";
+import { Graph } from "../../src/onnx/graph.ts";
+import { attend, packedLinear } from "../../src/onnx/layers.ts";
+import * as losses from "../../src/onnx/losses.ts";
+import * as ops from "../../src/onnx/ops.ts";
+import { quantize } from "../../src/onnx/quantize.ts";
+import { encodeSafetensors, Safetensors } from "../../src/onnx/safetensors.ts";
+import { dot, floats, unit, zeros } from "../../src/onnx/tensor.ts";
+import { freshState, initialWeights, Trainer } from "../../src/onnx/trainer.ts";
 import { Random } from "../../src/shared/random.ts";
 
 const random = new Random(1);

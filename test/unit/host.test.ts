@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { maySendCookies, spacesFor } from "../../src/offscreen/network-rules.ts";
-import { FairQueue } from "../../src/offscreen/queue.ts";
+import { maySendCookies, spacesFor } from "../../src/offscreen/host/network-rules.ts";
+import { FairQueue } from "../../src/offscreen/host/queue.ts";
 import { Priority } from "../../src/shared/protocol.ts";
 
 const on = (topUrl, frameUrl = topUrl, isPrivate = false) => ({ topUrl, frameUrl, isPrivate });

@@ -3,18 +3,18 @@ import sharp from "sharp";
 import { expect, test } from "vitest";
 import words from "../../models/lexicon.json";
 import known from "../../models/vocabulary.json";
-import { readPicture } from "../../src/cli/picture-file.ts";
-import { chooseVariants, weighted } from "../../src/learning/augmentation.ts";
-import { PICTURE_VARIANTS } from "../../src/learning/correction.ts";
-import { fingerprintOf, samePicture } from "../../src/learning/fingerprint.ts";
-import { changePicture, paste } from "../../src/learning/picture-variants.ts";
-import { remember } from "../../src/learning/replay.ts";
-import { findSubject } from "../../src/learning/subject.ts";
-import { keepsMeaning, synonymVariants } from "../../src/learning/text-variants.ts";
-import { vocabularyOf } from "../../src/learning/vocabulary.ts";
-import { unit, zeros } from "../../src/networks/tensor.ts";
-import { Lexicon } from "../../src/pipeline/lexicon.ts";
-import { resize } from "../../src/pipeline/picture.ts";
+import { Lexicon } from "../../src/english/lexicon.ts";
+import { vocabularyOf } from "../../src/english/vocabulary.ts";
+import { resize } from "../../src/image/picture.ts";
+import { remember } from "../../src/learning/adapter/replay.ts";
+import { changePicture, paste } from "../../src/learning/augment/picture-variants.ts";
+import { keepsMeaning, synonymVariants } from "../../src/learning/augment/text-variants.ts";
+import { chooseVariants, weighted } from "../../src/learning/augment/variants.ts";
+import { fingerprintOf, samePicture } from "../../src/learning/exact/fingerprint.ts";
+import { findTaughtTerm } from "../../src/learning/words/term.ts";
+import { readPicture } from "../../src/node/picture-file.ts";
+import { unit, zeros } from "../../src/onnx/tensor.ts";
+import { PICTURE_VARIANTS } from "../../src/shared/correction.ts";
 import { Random } from "../../src/shared/random.ts";
 import { readExport, writeExport } from "../../src/storage/export-format.ts";
 import { box } from "./arbitraries.ts";
@@ -100,7 +100,7 @@ test.each([
     category: lexicon.categoryOf(name),
     box: [0, 0, 0.5, 0.5],
   }));
-  expect(findSubject({ caption }, { regions, image: zeros(4, 2) }, lexicon, vocabulary)).toMatchObject({
+  expect(findTaughtTerm({ caption }, { regions, image: zeros(4, 2) }, lexicon, vocabulary)).toMatchObject({
     term,
     region: { label },
   });

@@ -1,13 +1,13 @@
 import { sumBy } from "es-toolkit";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { suppress } from "../../src/pipeline/detection.ts";
-import { fromView, toView, viewOf } from "../../src/pipeline/framing.ts";
-import { area, enclose, iou, overlap } from "../../src/pipeline/geometry.ts";
-import { mergeChains } from "../../src/pipeline/grouping.ts";
-import { orderByRules } from "../../src/pipeline/ordering.ts";
-import { CATEGORIES } from "../../src/pipeline/region.ts";
-import { layOut } from "../../src/pipeline/rows.ts";
+import { fromView, toView, viewOf } from "../../src/image/framing.ts";
+import { area, enclose, iou, overlap } from "../../src/image/geometry.ts";
+import { layOut } from "../../src/models/base/rows.ts";
+import { nonMaxSuppression } from "../../src/pipeline/regions/detect.ts";
+import { mergeChains } from "../../src/pipeline/regions/group.ts";
+import { orderByRules } from "../../src/pipeline/regions/order.ts";
+import { CATEGORIES } from "../../src/pipeline/regions/region.ts";
 import { box } from "./arbitraries.ts";
 
 const region = fc
@@ -38,7 +38,7 @@ test("a box survives the trip through any view", () => {
 test("suppression keeps the strongest, and no two of a category that overlap", () => {
   fc.assert(
     fc.property(regions, (all) => {
-      const kept = suppress(all);
+      const kept = nonMaxSuppression(all);
       expect(kept[0].strength).toBe(Math.max(...all.map(({ strength }) => strength)));
       for (const a of kept)
         for (const b of kept) expect(a === b || a.category !== b.category || iou(a.box, b.box) <= 0.3).toBe(true);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { soundPart } from "../../src/pipeline/transcript.ts";
+import { reliablePart } from "../../src/pipeline/text/transcript.ts";
 
 /** Each clause with the probability of its tokens. */
 function reading(clauses, complete = true) {
@@ -15,8 +15,8 @@ const GUESSED = reading([
 ]);
 
 test("a guessed clause is dropped with all that follows, unless the print bears it out", () => {
-  expect(soundPart(GUESSED, "")).toEqual({ text: "Seatrade House", certainty: expect.closeTo(0.9) });
-  expect(soundPart(GUESSED, "LONDON ENGLAND").text).toBe(GUESSED.text);
+  expect(reliablePart(GUESSED, "")).toEqual({ text: "Seatrade House", certainty: expect.closeTo(0.9) });
+  expect(reliablePart(GUESSED, "LONDON ENGLAND").text).toBe(GUESSED.text);
 });
 
 test("a reading that starts with a wild guess is no reading", () => {
@@ -24,7 +24,7 @@ test("a reading that starts with a wild guess is no reading", () => {
     ["The", 0.05],
     [" tower is a famous landmark", 0.8],
   ]);
-  expect(soundPart(wild, "").text).toBe("");
+  expect(reliablePart(wild, "").text).toBe("");
 });
 
 test.each([
@@ -33,9 +33,9 @@ test.each([
   ["top, left, top, left", 0.5, "top, left"],
   ["Catch it, cat", 0.5, "Catch it, cat"],
 ])("%s at %f is read as %s", (text, probability, sound) => {
-  expect(soundPart(reading([[text, probability]]), "").text).toBe(sound);
+  expect(reliablePart(reading([[text, probability]]), "").text).toBe(sound);
 });
 
 test("counting on is cut from a reading that never ended", () => {
-  expect(soundPart(reading([["Diet Cola 2006, 2007, 2008, 2009", 0.9]], false), "").text.trim()).toBe("Diet Cola");
+  expect(reliablePart(reading([["Diet Cola 2006, 2007, 2008, 2009", 0.9]], false), "").text.trim()).toBe("Diet Cola");
 });

@@ -2,8 +2,8 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import words from "../../models/lexicon.json";
 import { classify } from "../../src/content/names.ts";
-import { Lexicon, namesSeveral, nounPhrase } from "../../src/pipeline/lexicon.ts";
-import { sentence, withFittingArticle, withoutGender, withoutQuotation } from "../../src/pipeline/wording.ts";
+import { sentence, withFittingArticle, withoutGender, withoutQuotation } from "../../src/english/grammar.ts";
+import { Lexicon, namesSeveral, nounPhrase } from "../../src/english/lexicon.ts";
 import { shortened } from "../../src/shared/shorten.ts";
 import "./arbitraries.ts";
 

@@ -1,0 +1,56 @@
+/** Lays sequences out as the decoder's inputs. */
+import { range } from "es-toolkit";
+import type { Feeds } from "../../onnx/runtime.ts";
+import { floats, ints, stack, zeros } from "../../onnx/tensor.ts";
+import { CUE_WIDTH } from "../smolvlm/decoder-graph.ts";
+
+export interface Row {
+  embedded: Float32Array;
+  /** Present on the rows of a caption, where it also switches the caption adapter on. */
+  cues?: number[];
+  features?: Float32Array;
+  /** Rows about something that the user taught get their adapter in full, however unlike the rest of the picture is. */
+  taught?: boolean;
+}
+
+/** The rows that a sequence is made of, by their place in the cache. */
+export type RowPath = readonly number[];
+
+export interface Branch {
+  after: RowPath;
+  rows: Row[];
+}
+
+const HIDDEN = -1e9;
+
+/** The branches' rows follow the cached ones, in order. A branch may continue an earlier branch of the same run. */
+export function layOut(branches: Branch[], cached: number, userGate = 0): { feeds: Feeds; paths: RowPath[] } {
+  const rows = branches.flatMap((branch) => branch.rows);
+  const total = cached + rows.length;
+  const mask = new Float32Array(rows.length * total).fill(HIDDEN);
+  const [cues, features] = [zeros(rows.length, CUE_WIDTH), zeros(rows.length, rows[0].embedded.length)];
+  const positions: number[] = [];
+  const paths = branches.map((branch) => {
+    const path = [...branch.after];
+    for (const row of branch.rows) {
+      const index = positions.push(path.length) - 1;
+      path.push(cached + index);
+      for (const seen of path) mask[index * total + seen] = 0;
+      cues.data.set(row.cues ?? [], index * CUE_WIDTH);
+      features.data.set(row.features ?? [], index * features.dims[1]);
+    }
+    return path;
+  });
+  const feeds = {
+    embedded: stack(rows.map((row) => row.embedded)),
+    cues,
+    features,
+    captionGate: stack(rows.map(({ cues }) => [cues ? 1 : 0])),
+    userGate: stack(rows.map(({ cues, taught }) => [taught ? 1 : cues ? userGate : 0])),
+    positions: ints(positions, [1, rows.length]),
+    mask: floats(mask, [rows.length, total]),
+  };
+  return { feeds, paths };
+}
+
+export const pathOf = (length: number): RowPath => range(length);

@@ -1,0 +1,116 @@
+/** SmolVLM's language model (Llama), with the region pointer and two adapters. */
+import { pickBy, range } from "es-toolkit";
+import { Graph, type Value } from "../../onnx/graph.ts";
+import { attend, idleAdapters, loraLinear, packedLinear, type Lora } from "../../onnx/layers.ts";
+import { add, concat, gatherRows, matmul, mul, reshape, rmsNorm, rotate, silu, split, transpose } from "../../onnx/ops.ts";
+import { join, quantize } from "../../onnx/quantize.ts";
+import { encodeSafetensors, type Safetensors } from "../../onnx/safetensors.ts";
+import { floats, type Floats, type Weights } from "../../onnx/tensor.ts";
+
+export interface DecoderConfig {
+  hidden_size: number;
+  intermediate_size: number;
+  head_dim: number;
+  num_hidden_layers: number;
+  num_attention_heads: number;
+  num_key_value_heads: number;
+  rms_norm_eps: number;
+  rope_theta: number;
+}
+
+const MAX_POSITIONS = 1024;
+/** Numbers that tell a row about the plan; `pipeline/pointer.ts` lays them out. */
+export const CUE_WIDTH = 40;
+const FEATURE_RANK = 16;
+const USER_LAYERS = 8;
+
+export const decoderConfig = (pack: Safetensors): DecoderConfig => JSON.parse(pack.metadata.config);
+
+/**
+ * Each input row says which earlier rows it sees (mask) and where it stands (positions), so one run serves a
+ * prompt, several beams, or several training captions of one picture.
+ *
+ * Inputs: embedded and features [rows, width], cues [rows, CUE_WIDTH], captionGate and userGate [rows, 1],
+ * positions [1, rows], mask [rows, cached + rows], cache [cached, slots, size], and wanted, the rows to predict from.
+ * Outputs: logits [wanted, vocabulary], and entries [rows, slots, size] to append to the cache.
+ */
+export function decoder(g: Graph): { logits: Value; entries: Value } {
+  const config = decoderConfig(g.options.pack!);
+  const { hidden_size: width, intermediate_size: inner, num_hidden_layers: layers } = config;
+  const norm = (x: Value, name: string): Value => rmsNorm(g, x, g.packed(name), config.rms_norm_eps);
+  const caption: Lora = { name: "caption", rank: 8, gate: g.input("captionGate") };
+  const user: Lora = { name: "user", rank: 8, gate: g.input("userGate") };
+  const attention = cachedAttention(g, config);
+
+  let x = add(g, g.input("embedded"), pointer(g, width));
+  for (const layer of range(layers)) {
+    const qkv = loraLinear(g, norm(x, `${layer}.attention_norm`), `${layer}.qkv`, [caption]);
+    x = add(g, x, loraLinear(g, attention.at(layer, qkv), `${layer}.out`, [caption]));
+    const [gate, up] = split(g, packedLinear(g, norm(x, `${layer}.mlp_norm`), `${layer}.gate_up`), 1, [inner, inner]);
+    const adapters = layer < layers - USER_LAYERS ? [caption] : [caption, user];
+    x = add(g, x, loraLinear(g, mul(g, silu(g, gate), up), `${layer}.down`, adapters, { unevenRows: true }));
+  }
+  const last = norm(gatherRows(g, x, g.indexInput("wanted")), "norm");
+  return { logits: packedLinear(g, last, "head", { floatGradient: true }), entries: attention.entries() };
+}
+
+/** Zeros for one adapter's parameters, which leave the decoder as it is. */
+export function idleAdapter(pack: Safetensors, adapter: "caption" | "user"): Weights {
+  const graph = new Graph({ pack });
+  decoder(graph);
+  return pickBy(idleAdapters(graph), (_, name) => name.startsWith(`${adapter}/`)) as Weights;
+}
+
+function pointer(g: Graph, width: number): Value {
+  const cues = matmul(g, g.input("cues"), g.parameter("caption/cues", [CUE_WIDTH, width], 0.02));
+  const narrow = matmul(g, g.input("features"), g.parameter("caption/features.narrow", [width, FEATURE_RANK], 0.3));
+  return add(g, cues, matmul(g, narrow, g.parameter("caption/features.widen", [FEATURE_RANK, width])));
+}
+
+function cachedAttention(g: Graph, config: DecoderConfig): { at(layer: number, qkv: Value): Value; entries(): Value } {
+  const { num_attention_heads: heads, num_key_value_heads: shared, head_dim: size } = config;
+  const positions = g.indexInput("positions");
+  const [cos, sin] = [Math.cos, Math.sin].map((wave) => {
+    const angles = range((MAX_POSITIONS * size) / 2).map(
+      (index) => Math.floor((2 * index) / size) / config.rope_theta ** (((2 * index) % size) / size),
+    );
+    return g.constant(floats(angles.map(wave), [MAX_POSITIONS, size / 2]));
+  });
+  // Query heads that share a key head are stacked as rows, so keys and values need no repeating.
+  const mask = g.op("Tile", [g.input("mask"), g.integers([heads / shared, 1])]);
+  const byHead = g.op("Unsqueeze", [transpose(g, g.input("cache"), [1, 0, 2]), g.integers([0])]);
+  const cached = split(g, byHead, 1, Array<number>(2 * config.num_hidden_layers).fill(shared));
+  const fresh: Value[] = [];
+  return {
+    at(layer, qkv) {
+      const all = transpose(g, reshape(g, qkv, [1, -1, heads + 2 * shared, size]), [0, 2, 1, 3]);
+      const [qk, v] = split(g, all, 1, [heads + shared, shared]);
+      const [q, k] = split(g, rotate(g, qk, positions, cos, sin), 1, [heads, shared]);
+      fresh.push(k, v);
+      const [keys, values] = [concat(g, cached[2 * layer], k, 2), concat(g, cached[2 * layer + 1], v, 2)];
+      const mixed = attend(g, reshape(g, q, [1, shared, -1, size]), keys, values, size ** -0.5, mask);
+      return reshape(g, transpose(g, reshape(g, mixed, [heads, -1, size]), [1, 0, 2]), [-1, heads * size]);
+    },
+    entries: () => g.op("Transpose", [g.op("Concat", fresh, { axis: 1 })], { perm: [0, 2, 1, 3] }),
+  };
+}
+
+export function packDecoder(source: Safetensors, config: DecoderConfig): Uint8Array<ArrayBuffer> {
+  const layers = range(config.num_hidden_layers).map((layer) => {
+    const read = (...parts: string[]): Floats =>
+      join(parts.map((part) => source.floats(`model.text_model.layers.${layer}.${part}.weight`)));
+    return {
+      [`${layer}.attention_norm`]: read("input_layernorm"),
+      ...quantize(`${layer}.qkv`, read("self_attn.q_proj", "self_attn.k_proj", "self_attn.v_proj")),
+      ...quantize(`${layer}.out`, read("self_attn.o_proj")),
+      [`${layer}.mlp_norm`]: read("post_attention_layernorm"),
+      ...quantize(`${layer}.gate_up`, read("mlp.gate_proj", "mlp.up_proj")),
+      ...quantize(`${layer}.down`, read("mlp.down_proj")),
+    };
+  });
+  const ends = {
+    norm: source.floats("model.text_model.norm.weight"),
+    ...quantize("head", source.floats("lm_head.weight")),
+  };
+  return encodeSafetensors(Object.assign(ends, ...layers), { config: JSON.stringify(config) });
+}

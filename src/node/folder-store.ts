@@ -1,0 +1,20 @@
+import { existsSync } from "node:fs";
+import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import path from "node:path";
+import type { FileStore } from "../models/base/hub.ts";
+
+export function folderStore(folder: string): FileStore {
+  const at = (name: string): string => path.join(folder, name);
+  return {
+    has: async (name) => existsSync(at(name)),
+    get: (name) => readFile(at(name)),
+    delete: (name) => rm(at(name), { force: true }),
+    async put(name, bytes) {
+      await mkdir(path.dirname(at(name)), { recursive: true });
+      // Renaming is atomic, so an interrupted run leaves no half file under the real name.
+      const draft = `${at(name)}.${process.pid}.draft`;
+      await writeFile(draft, bytes);
+      await rename(draft, at(name));
+    },
+  };
+}

@@ -1,0 +1,46 @@
+import envPaths from "env-paths";
+import { openAsBlob } from "node:fs";
+import { readdir } from "node:fs/promises";
+import { createRequire } from "node:module";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+import { downloadBytes, folderSource, hubSource, type ModelRole, type Source } from "../models/base/hub.ts";
+import { FROM_PACKAGES, install, isInstalled, roleOf, storedName, type ModelFiles, type PackagedName, type PackName } from "../models/packs.ts";
+import { folderStore } from "./folder-store.ts";
+import { Progress } from "./progress.ts";
+
+export const PATHS = envPaths("altogether", { suffix: "" });
+export const CACHE = process.env.ALTOGETHER_CACHE ?? PATHS.cache;
+export const TRAINED_FOLDER = fileURLToPath(new URL("../../models", import.meta.url));
+
+const packFolder = path.join(CACHE, "packs");
+const packs = folderStore(packFolder);
+
+/** Where a model file is, after downloading and building it if need be. */
+export async function modelPath(name: Parameters<ModelFiles>[0]): Promise<string> {
+  if (name in FROM_PACKAGES) {
+    const [library, file] = FROM_PACKAGES[name as PackagedName];
+    return path.join(path.dirname(createRequire(import.meta.url).resolve(library)), file);
+  }
+  const role = roleOf(name);
+  if (!role) return path.join(TRAINED_FOLDER, name);
+  if (!(await isInstalled(role, packs))) await install(role, await source(role), packs);
+  return path.join(packFolder, storedName(name as PackName));
+}
+
+export const modelFiles: ModelFiles = async (name) => {
+  const { dir, base } = path.parse(await modelPath(name));
+  return folderStore(dir).get(base);
+};
+
+async function source(role: ModelRole): Promise<Source> {
+  const folder = process.env.ALTOGETHER_MODELS;
+  if (!folder) {
+    const progress = new Progress(`Downloading the ${role} (MB)`, downloadBytes(role) / 1e6);
+    return hubSource(packs, (bytes) => progress.advance(bytes / 1e6), process.env.HF_ENDPOINT);
+  }
+  const names = (await readdir(folder, { recursive: true })).filter((name) => /\.(json|safetensors)$/.test(name));
+  const open = async (name: string): Promise<File> =>
+    new File([await openAsBlob(path.join(folder, name))], path.basename(name));
+  return folderSource(await Promise.all(names.map(open)));
+}

@@ -1,0 +1,63 @@
+/** Moves the vision tower to the GPU once it has shown, on a real picture, that it is right and faster there. */
+import { withTimeout } from "es-toolkit";
+import type { Picture } from "../../image/picture.ts";
+import type { Encoding, ImageEncoder } from "../../models/smolvlm/encoder.ts";
+import { dot, unit } from "../../onnx/tensor.ts";
+
+export interface Gpu extends ImageEncoder {
+  close(): void;
+}
+
+/** The CPU rounds activations to eight bits and the GPU does not, which alone brings the cosine down to about 0.999. */
+export const MIN_AGREEMENT = 0.99;
+const TRIAL_MS = 60_000;
+const RUN_MS = 10_000;
+
+export const agreement = (a: Encoding, b: Encoding): number => dot(unit(a.tokens.data), unit(b.tokens.data));
+
+export class Accelerator implements ImageEncoder {
+  /** Settles when the GPU has been taken on or turned down. */
+  trial?: Promise<void>;
+  private gpu?: Gpu;
+
+  constructor(
+    private readonly cpu: ImageEncoder,
+    private readonly openGpu: () => Promise<Gpu | undefined>,
+  ) {}
+
+  async glance(picture: Picture): Promise<Encoding> {
+    const start = performance.now();
+    const encoding = await this.run("glance", picture);
+    this.trial ??= this.tryGpu(picture, encoding, performance.now() - start);
+    return encoding;
+  }
+
+  study(picture: Picture): Promise<Encoding> {
+    return this.run("study", picture);
+  }
+
+  private async run(look: keyof ImageEncoder, picture: Picture): Promise<Encoding> {
+    const { gpu } = this;
+    if (!gpu) return this.cpu[look](picture);
+    // A lost device fails, hangs or gives nothing but zeros.
+    const encoding = await withTimeout(() => gpu[look](picture), RUN_MS).catch(() => undefined);
+    if (encoding && dot(encoding.tokens.data, encoding.tokens.data) > 0) return encoding;
+    gpu.close();
+    this.gpu = undefined;
+    return this.cpu[look](picture);
+  }
+
+  private async tryGpu(picture: Picture, expected: Encoding, cpuMs: number): Promise<void> {
+    const gpu = await this.openGpu().catch(() => undefined);
+    if (!gpu) return;
+    const passes = async (): Promise<boolean> => {
+      // The first run compiles the shaders, so the second is the one timed.
+      if (!(agreement(await gpu.glance(picture), expected) >= MIN_AGREEMENT)) return false;
+      const start = performance.now();
+      await gpu.glance(picture);
+      return performance.now() - start < 0.7 * cpuMs;
+    };
+    if (await withTimeout(passes, TRIAL_MS).catch(() => false)) this.gpu = gpu;
+    else gpu.close();
+  }
+}

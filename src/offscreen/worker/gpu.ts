@@ -1,0 +1,19 @@
+import { wrap } from "comlink";
+import type { ImageEncoder } from "../../models/smolvlm/encoder.ts";
+import type { Gpu } from "./accelerator.ts";
+
+/** Nothing where the only adapter is a software one, which is slower than WebAssembly. */
+export async function openGpu(): Promise<Gpu | undefined> {
+  const adapter = await navigator.gpu?.requestAdapter();
+  return adapter && !adapter.info.isFallbackAdapter ? startGpuWorker() : undefined;
+}
+
+export function startGpuWorker(): Gpu {
+  const worker = new Worker("/gpu-worker.js", { type: "module" });
+  const eyes = wrap<ImageEncoder>(worker);
+  return {
+    glance: (picture) => eyes.glance(picture),
+    study: (picture) => eyes.study(picture),
+    close: () => worker.terminate(),
+  };
+}

@@ -1,0 +1,93 @@
+import { mapValues } from "es-toolkit";
+import type { Graph, Value } from "./graph.ts";
+import { add, addRow, matmul, mul, similarities, softmax } from "./ops.ts";
+import { ZERO_POINT } from "./quantize.ts";
+import { zeros, type Weights } from "./tensor.ts";
+
+export interface LinearOptions {
+  /** Scale each row before quantising it, for inputs where a few rows dwarf the rest. */
+  unevenRows?: boolean;
+  /** Take the gradient in floats, where eight bits would drop its many small entries. */
+  floatGradient?: boolean;
+}
+
+/**
+ * A frozen int8 layer of the base model. Its gradient passes straight through the rounding and is an int8
+ * product too, so training runs at the speed of inference and fits the very network that we ship.
+ */
+export function packedLinear(g: Graph, x: Value, name: string, options: LinearOptions = {}): Value {
+  const [weight, scale] = [g.packed(`${name}.weight`), g.packed(`${name}.scale`)];
+  const bias = `${name}.bias` in g.options.pack!.entries ? [g.packed(`${name}.bias`)] : [];
+  const biased = (product: Value): Value => [product, ...bias].reduce((a, b) => g.op("Add", [a, b]));
+  if (g.options.device === "gpu") return biased(blockProduct(g, x, weight, scale));
+  const y = options.unevenRows
+    ? biased(rowScaledProduct(g, x, weight, scale))
+    : g.op("DynamicQuantizeMatMul", [x, weight, scale, g.byte(ZERO_POINT), ...bias]);
+  return g.record(y, [
+    x,
+    (dy) => {
+      const [scaled, transposed] = [g.op("Mul", [dy, scale]), g.op("Transpose", [weight], { perm: [1, 0] })];
+      return options.floatGradient
+        ? g.op("MatMul", [scaled, g.op("Sub", [g.toFloat(transposed), g.scalar(ZERO_POINT)])])
+        : rowScaledProduct(g, scaled, transposed, g.scalar(1));
+    },
+  ]);
+}
+
+function rowScaledProduct(g: Graph, x: Value, weight: Value, scale: Value): Value {
+  const peaks = g.op("Add", [g.op("ReduceMax", [g.op("Abs", [x]), g.integers([-1])]), g.scalar(1e-20)]);
+  const even = g.op("Mul", [x, g.op("Reciprocal", [peaks])]);
+  return g.op("Mul", [g.op("DynamicQuantizeMatMul", [even, weight, scale, g.byte(ZERO_POINT)]), peaks]);
+}
+
+const GPU_BLOCK = 32;
+
+/** WebGPU wants the same bytes as blocks along each output. The runtime rearranges them once, when it loads. */
+function blockProduct(g: Graph, x: Value, weight: Value, scale: Value): Value {
+  const [K, N] = g.options.pack!.locate(weight).shape;
+  const blocks = g.op("Reshape", [g.op("Transpose", [weight], { perm: [1, 0] }), g.integers([N, -1, GPU_BLOCK])]);
+  const scales = g.op("Tile", [g.op("Reshape", [scale, g.integers([N, 1])]), g.integers([1, K / GPU_BLOCK])]);
+  return g.op("MatMulNBits", [x, blocks, scales], { K, N, bits: 8, block_size: GPU_BLOCK });
+}
+
+export interface Lora {
+  name: string;
+  rank: number;
+  /** [rows, 1]: how strongly the adapter acts on each row. */
+  gate?: Value;
+}
+
+/** A packed layer plus low-rank adapters (LoRA). Feeding an adapter with rank 0 switches it off. */
+export function loraLinear(g: Graph, x: Value, name: string, adapters: Lora[], options?: LinearOptions): Value {
+  const [inputs, outputs] = g.options.pack!.locate(`${name}.weight`).shape;
+  return adapters.reduce(
+    (y, { name: adapter, rank, gate }) => {
+      const narrow = matmul(g, x, g.parameter(`${adapter}/${name}.narrow`, [inputs, rank], 0.6 / Math.sqrt(inputs)));
+      const widen = g.parameter(`${adapter}/${name}.widen`, [rank, outputs]);
+      return add(g, y, matmul(g, gate ? mul(g, narrow, gate) : narrow, widen));
+    },
+    packedLinear(g, x, name, options),
+  );
+}
+
+/** Zeros for a graph's adapter inputs. */
+export const idleAdapters = (g: Graph): Weights =>
+  mapValues(Object.fromEntries(g.parameters), ({ dims }) => zeros(...dims));
+
+/** The same at rank 0, which costs nothing to run. */
+export const switchedOff = (g: Graph): Weights =>
+  mapValues(Object.fromEntries(g.parameters), ({ dims: [inputs, outputs] }, name) =>
+    name.endsWith(".narrow") ? zeros(inputs, 0) : zeros(0, outputs),
+  );
+
+/** A float layer that we train from scratch. */
+export function dense(g: Graph, x: Value, name: string, inputs: number, outputs: number, gain = 1): Value {
+  const product = matmul(g, x, g.parameter(`${name}.weight`, [inputs, outputs], gain / Math.sqrt(inputs)));
+  return addRow(g, product, g.parameter(`${name}.bias`, [1, outputs]));
+}
+
+/** q [..., rows, size], k and v [..., keys, size], bias [rows, keys] */
+export function attend(g: Graph, q: Value, k: Value, v: Value, scale: number, bias?: Value): Value {
+  const scores = similarities(g, q, k, scale);
+  return matmul(g, softmax(g, bias ? add(g, scores, bias) : scores), v);
+}

@@ -1,0 +1,69 @@
+/** How the decoder is told what to mention. Training and generation both build their rows here. */
+import { area } from "../../image/geometry.ts";
+import type { Row } from "../../models/base/rows.ts";
+import type { Tokenizer } from "../../models/smolvlm/tokenizer.ts";
+import { oneHot } from "../../onnx/tensor.ts";
+import { MAX_DETAIL } from "../../shared/limits.ts";
+import { CATEGORIES, type Region } from "../regions/region.ts";
+
+/** A pointer without a label leaves the naming to the decoder; one without a region, the choice too. */
+export interface Pointer {
+  region?: Pick<Region, "box" | "category" | "features" | "count" | "several">;
+  label?: string;
+  /** Whether the label is the user's own word. */
+  taught?: boolean;
+}
+
+/** How many regions are left to mention, this one included; or 0 for a lone noun phrase. */
+export type Remaining = number;
+export const LONE_PHRASE: Remaining = 0;
+
+const PROMPT = "<fake_token_around_image><end_of_utterance>\nAssistant:";
+enum Role {
+  Word,
+  Label,
+  Pointer,
+}
+
+export class PointerRows {
+  /** Ends the words for one region. A line break is free for this, and the model already knows it as an ending. */
+  readonly next: number;
+  readonly end: number;
+
+  constructor(readonly tokens: Tokenizer) {
+    [this.next] = tokens.of("\n");
+    [this.end] = tokens.of(".");
+  }
+
+  prompt(): Row[] {
+    return this.tokens.ofPrompt(PROMPT).map((id) => ({ embedded: this.tokens.embed(id), cues: [] }));
+  }
+
+  word(id: number, remaining: Remaining, { taught }: Pointer = {}): Row {
+    return { embedded: this.tokens.embed(id), cues: countdown(Role.Word, remaining), taught };
+  }
+
+  /** The label is spelt out token by token, so the decoder can copy words that training never showed it. */
+  pointAt({ region, label, taught }: Pointer, remaining: Remaining): Row[] {
+    const ids = label ? this.tokens.of(` ${label}`) : [this.next];
+    const spelling = ids.slice(0, -1).map((id) => ({ embedded: this.tokens.embed(id), cues: countdown(Role.Label) }));
+    const place = region
+      ? [
+          ...oneHot(CATEGORIES.indexOf(region.category), CATEGORIES.length),
+          ...region.box,
+          Math.sqrt(area(region.box)),
+          ...oneHot(Math.min(region.count, 4) - 1, 4),
+        ]
+      : [];
+    const cues = [...countdown(Role.Pointer, remaining), ...place];
+    return [...spelling, { embedded: this.tokens.embed(ids.at(-1)!), cues, features: region?.features, taught }];
+  }
+}
+
+function countdown(role: Role, remaining = -1): number[] {
+  const slots = MAX_DETAIL + 1;
+  const slot = remaining < 0 ? -1 : Math.min(remaining, MAX_DETAIL) + (role === Role.Pointer ? slots : 0);
+  return [...oneHot(role, 3), ...oneHot(slot, 2 * slots)];
+}
+
+export const pointerTo = (region: Region): Pointer => ({ region, label: region.label, taught: region.taught });

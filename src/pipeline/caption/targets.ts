@@ -1,0 +1,65 @@
+/** Captions as the decoder learns them: cut into pieces, each led by a pointer. */
+import { layOut, pathOf, type Row } from "../../models/base/rows.ts";
+import { decoder } from "../../models/smolvlm/decoder-graph.ts";
+import type { Graph, Value } from "../../onnx/graph.ts";
+import { crossEntropy } from "../../onnx/losses.ts";
+import type { Feeds } from "../../onnx/runtime.ts";
+import { floats, ints, type Floats } from "../../onnx/tensor.ts";
+import { LONE_PHRASE, type Pointer, type PointerRows, type Remaining } from "./pointer.ts";
+
+export interface TargetCaption {
+  /** `remaining` is given where the plan holds more regions than the pieces. */
+  pieces: { pointer: Pointer; text: string; remaining?: Remaining }[];
+  lonePhrase?: boolean;
+  weight?: number;
+}
+
+/** Cuts a text at the given offsets. The last piece runs to the end, without the full stop. */
+export function cut(text: string, ends: number[]): string[] {
+  const starts = [0, ...ends.slice(0, -1)];
+  return starts.map((start, index) => {
+    const piece =
+      index === starts.length - 1 ? text.slice(start).replace(/[\s.]+$/, "") : text.slice(start, ends[index]);
+    return (index ? piece : ` ${piece}`).replace(/\s+/g, " ").replace(/ (?=[,;:]|'s\b)/g, "");
+  });
+}
+
+export function targetLoss(graph: Graph): Value {
+  return crossEntropy(graph, decoder(graph).logits, graph.indexInput("targets"), graph.input("weights"));
+}
+
+/** Feeds for `targetLoss`: all the scripts of one picture, side by side after its prefix. */
+export function targetFeeds(writer: PointerRows, prefix: Floats, scripts: TargetCaption[], userGate = 0): Feeds {
+  const prompt = writer.prompt();
+  const [wanted, targets, weights]: number[][] = [[], [], []];
+  let offset = prompt.length;
+  const branches = scripts.map(({ pieces, lonePhrase, weight = 1 }) => {
+    const rows: Row[] = [];
+    const expect = (id: number): void => {
+      wanted.push(offset + rows.length - 1);
+      targets.push(id);
+      weights.push(weight);
+    };
+    pieces.forEach(({ pointer, text, ...piece }, index) => {
+      const { remaining = lonePhrase ? LONE_PHRASE : pieces.length - index } = piece;
+      rows.push(...writer.pointAt(pointer, remaining));
+      for (const id of writer.tokens.of(text)) {
+        expect(id);
+        rows.push(writer.word(id, remaining, pointer));
+      }
+      expect(remaining > 1 ? writer.next : writer.end);
+    });
+    offset += rows.length;
+    return { after: pathOf(prefix.dims[0] + prompt.length), rows };
+  });
+  return {
+    ...layOut([{ after: pathOf(prefix.dims[0]), rows: prompt }, ...branches], prefix.dims[0], userGate).feeds,
+    cache: prefix,
+    wanted: ints(wanted),
+    targets: ints(targets, [targets.length, 1]),
+    weights: floats(
+      weights.map((weight) => weight / weights.length),
+      [weights.length, 1],
+    ),
+  };
+}

@@ -1,0 +1,63 @@
+/** Reads dense, clean print with Tesseract. The captioner paraphrases such text instead of reading it. */
+import { createOCREngine } from "tesseract-wasm";
+import { resize, type Picture } from "../../image/picture.ts";
+import type { ModelFiles } from "../../models/packs.ts";
+
+export interface OcrResult {
+  text: string;
+  words: number;
+  /** The share of all that looked like words which was read with confidence. */
+  clarity: number;
+}
+
+const CONFIDENT = 0.6;
+/** Tesseract wants letters some 25 pixels high, and screens show them at half that. */
+const ENLARGED_PIXELS = 1_600_000;
+const MAX_ENLARGEMENT = 2;
+
+type Engine = Awaited<ReturnType<typeof createOCREngine>>;
+
+/** Each engine has a WebAssembly heap that only garbage collection frees, so one serves every picture. */
+export async function loadOcr(files: ModelFiles): Promise<Engine> {
+  const model = new Blob([await files("ocr-english.gz")]).stream().pipeThrough(new DecompressionStream("gzip"));
+  const engine = await createOCREngine({ wasmBinary: await files("ocr.wasm") });
+  engine.loadModel(await new Response(model).arrayBuffer());
+  return engine;
+}
+
+export function runOcr(engine: Engine, picture: Picture): OcrResult {
+  try {
+    engine.loadImage(asInk(picture));
+    const all = engine
+      .getTextBoxes("word")
+      // In a sans-serif font, "I" is a bare stroke.
+      .map((word) => (word.text === "|" ? { ...word, text: "I" } : word))
+      .filter(({ text }) => /[\p{L}\p{N}]/u.test(text));
+    const read = all.filter(({ confidence }) => confidence >= CONFIDENT);
+    return {
+      text: read.map(({ text }) => text).join(" "),
+      words: read.length,
+      clarity: read.length / (all.length || 1),
+    };
+  } finally {
+    engine.clearImage();
+  }
+}
+
+/** Each pixel's distance from the commonest shade of its row, so that light, dark and grey text all become dark on white. */
+function asInk(picture: Picture): Picture {
+  const scale = Math.min(MAX_ENLARGEMENT, Math.sqrt(ENLARGED_PIXELS / (picture.width * picture.height)));
+  const large = resize(picture, Math.round(picture.width * scale), Math.round(picture.height * scale));
+  const { width, height, data } = large;
+  for (let y = 0; y < height; y++) {
+    const line = data.subarray(y * width * 4, (y + 1) * width * 4);
+    const counts = new Uint32Array(32);
+    for (let at = 0; at < line.length; at += 4) counts[(line[at] + 2 * line[at + 1] + line[at + 2]) >> 5]++;
+    const paper = counts.indexOf(Math.max(...counts)) * 8 + 4;
+    for (let at = 0; at < line.length; at += 4) {
+      const distance = Math.abs((line[at] + 2 * line[at + 1] + line[at + 2]) / 4 - paper);
+      line[at] = line[at + 1] = line[at + 2] = 265 - 1.7 * distance;
+    }
+  }
+  return large;
+}

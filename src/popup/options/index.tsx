@@ -1,0 +1,93 @@
+import { xor } from "es-toolkit";
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { callHost } from "../../browser/messages.ts";
+import { t } from "../../browser/strings.ts";
+import { readersLanguage, translatorApi } from "../../browser/translator.ts";
+import { AUGMENTATIONS, CUES } from "../../shared/settings.ts";
+import { database } from "../../storage/database.ts";
+import { Check, detailLevels, Select } from "../components/fields.tsx";
+import { useLoaded } from "../components/hooks.ts";
+import { mount } from "../components/mount.tsx";
+import { useSettings, type SettingsControl } from "../components/use-settings.ts";
+import { CorrectionList } from "./correction-list.tsx";
+
+const CUE_NAMES = { none: "cueNone", sound: "cueSound", speech: "cueSpeech" } as const;
+
+function Translation({ settings, change }: SettingsControl): JSX.Element | null {
+  const [api, targetLanguage] = [translatorApi(), readersLanguage()];
+  const languages = { sourceLanguage: "en", targetLanguage: targetLanguage! };
+  const availability = useLoaded(async () => targetLanguage && api?.availability(languages), []);
+  const [failed, setFailed] = useState(false);
+  if (!settings.translate && (!availability || availability === "unavailable")) return null;
+  const toggle = (translate: boolean): void => {
+    change({ translate });
+    setFailed(false);
+    // The browser fetches a language only in answer to a click like this one.
+    if (translate) api!.create(languages).catch(() => setFailed(true));
+  };
+  return (
+    <>
+      <Check label={t("translate")} value={settings.translate} onChange={toggle} />
+      <p role="status" class="problem">
+        {failed && t("translateFailed")}
+      </p>
+    </>
+  );
+}
+
+function Options(): JSX.Element | null {
+  const control = useSettings();
+  if (!control) return null;
+  const { settings, change } = control;
+  return (
+    <main class="page stack">
+      <h1>{t("optionsTitle")}</h1>
+      <section class="card stack" aria-labelledby="descriptions">
+        <h2 id="descriptions">{t("descriptions")}</h2>
+        <Select
+          label={t("defaultDetail")}
+          value={settings.detail}
+          options={detailLevels()}
+          onChange={(detail) => change({ detail })}
+        />
+        <Select
+          label={t("cue")}
+          value={settings.cue}
+          options={CUES.map((cue) => [cue, t(CUE_NAMES[cue])])}
+          onChange={(cue) => change({ cue })}
+        />
+        <Check
+          label={t("guessGender")}
+          value={settings.guessGender}
+          onChange={(guessGender) => change({ guessGender })}
+        />
+        <Check
+          label={t("useShortMarker")}
+          value={settings.shortMarker}
+          onChange={(shortMarker) => change({ shortMarker })}
+        />
+        <Translation {...control} />
+      </section>
+      <fieldset class="stack">
+        <legend>{t("augmentation")}</legend>
+        {AUGMENTATIONS.map((kind) => (
+          <Check
+            label={t(`augment_${kind}`)}
+            value={settings.augment.includes(kind)}
+            onChange={() => change({ augment: xor(settings.augment, [kind]) })}
+          />
+        ))}
+      </fieldset>
+      <CorrectionList />
+    </main>
+  );
+}
+
+mount("optionsTitle", <Options />);
+
+// Learning that a closed browser cut short goes on.
+const unlearned =
+  (await database.corrections.count()) -
+  (await database.lessons.filter(({ outcome }) => outcome !== "pending").count());
+if (unlearned) void callHost("hostInternal", "correctionsChanged");

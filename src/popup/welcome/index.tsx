@@ -1,0 +1,92 @@
+import { proxy, wrap } from "comlink";
+import { sumBy } from "es-toolkit";
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import browser from "webextension-polyfill";
+import { call } from "../../browser/messages.ts";
+import { packsBundled, privateStore } from "../../browser/model-files.ts";
+import { t } from "../../browser/strings.ts";
+import { downloadBytes } from "../../models/base/hub.ts";
+import { isInstalled, ROLES } from "../../models/packs.ts";
+import { codeOf } from "../../shared/failure.ts";
+import { useLoaded } from "../components/hooks.ts";
+import { mount } from "../components/mount.tsx";
+import type { Installer } from "./installer.ts";
+
+function Setup(): JSX.Element {
+  const [status, setStatus] = useState("");
+  const [phase, setPhase] = useState<"idle" | "running" | "failed" | "done">("idle");
+
+  const run = async (files?: File[]): Promise<void> => {
+    if (phase === "running") return;
+    const worker = new Worker("/installer.js", { type: "module" });
+    // Only tens of percent are spoken.
+    const report = (share: number): void =>
+      setStatus(share < 1 ? t("progress", 10 * Math.floor(10 * share)) : t("building"));
+    setPhase("running");
+    report(files ? 1 : 0);
+    try {
+      await wrap<Installer>(worker)(files, proxy(report));
+      await call("backgroundInternal", "teachingChanged", { withdrawn: false });
+      setPhase("done");
+      setStatus(t("installed"));
+    } catch (error) {
+      setPhase("failed");
+      setStatus(codeOf(error) === "failDiskFull" ? t("failDiskFull") : (error as Error).message);
+    } finally {
+      worker.terminate();
+    }
+  };
+
+  return (
+    <section class="card stack" aria-labelledby="setup">
+      <h2 id="setup">{t("getModel")}</h2>
+      <p>{t("getModelText", Math.round(sumBy(ROLES, downloadBytes) / 1e6))}</p>
+      <div class={phase === "running" ? "row busy" : "row"}>
+        <button class="primary" onClick={() => run()}>
+          {t("download")}
+        </button>
+        <label class="button">
+          {t("chooseFolder")}
+          <input
+            type="file"
+            {...{ webkitdirectory: true }}
+            onChange={({ currentTarget }) => run([...currentTarget.files!])}
+          />
+        </label>
+      </div>
+      <p role="status" class={phase === "failed" ? "problem" : ""}>
+        {status}
+      </p>
+    </section>
+  );
+}
+
+function Welcome(): JSX.Element {
+  const commands = useLoaded(() => browser.commands.getAll(), []);
+  const installed = useLoaded(
+    () => Promise.all(ROLES.map(async (role) => packsBundled || isInstalled(role, privateStore))),
+    [],
+  );
+  const keysOf = (command: string): string =>
+    commands?.find(({ name }) => name === command)?.shortcut || t("unassigned");
+  return (
+    <main class="page stack">
+      <h1>{t("welcomeTitle")}</h1>
+      <p>{t("welcomeIntro")}</p>
+      {installed?.includes(false) && <Setup />}
+      <h2>{t("shortcuts")}</h2>
+      <p>
+        <kbd>{keysOf("describe-more")}</kbd> {t("shortcutMore")}
+      </p>
+      <p>
+        <kbd>{keysOf("_execute_action")}</kbd> {t("shortcutPopup")}
+      </p>
+      <h2>{t("privacy")}</h2>
+      <p>{t("privacyText")}</p>
+      <a href="options.html">{t("optionsLink")}</a>
+    </main>
+  );
+}
+
+mount("welcomeTitle", <Welcome />);

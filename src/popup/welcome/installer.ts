@@ -1,0 +1,18 @@
+/** A worker that gets the base models and builds their packs, for store packages. */
+import { expose } from "comlink";
+import { sumBy } from "es-toolkit";
+import { privateStore } from "../../browser/model-files.ts";
+import { downloadBytes, folderSource, hubSource } from "../../models/base/hub.ts";
+import { install, isInstalled, ROLES } from "../../models/packs.ts";
+
+async function installAll(files: File[] | undefined, onProgress: (share: number) => void): Promise<void> {
+  let received = 0;
+  const advance = (bytes: number): void => onProgress((received += bytes) / sumBy(ROLES, downloadBytes));
+  for (const role of ROLES) {
+    if (await isInstalled(role, privateStore)) advance(downloadBytes(role));
+    else await install(role, files ? folderSource(files) : hubSource(privateStore, advance), privateStore);
+  }
+}
+
+export type Installer = typeof installAll;
+expose(installAll);

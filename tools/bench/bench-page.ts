@@ -1,0 +1,89 @@
+/** A browser with the extension, and a page into which the benchmark drops pictures. */
+import { execFileSync } from "node:child_process";
+import path from "node:path";
+import type { Browser, Page } from "puppeteer-core";
+import { ROOT } from "../build/extension.ts";
+import type { BrowserName } from "../build/manifest.ts";
+import { launch } from "../harness/launch.ts";
+import { serve } from "../harness/serve.ts";
+
+export async function timed(work: () => Promise<unknown>): Promise<number> {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+export class BenchPage {
+  private constructor(
+    readonly browser: Browser,
+    readonly id: string,
+    readonly page: Page,
+    private readonly files: Buffer[],
+    readonly close: () => Promise<void>,
+  ) {}
+
+  static async open(name: BrowserName): Promise<BenchPage> {
+    const files: Buffer[] = [];
+    const site = await serve(({ url }, response) => {
+      const file = files[parseInt(url!.slice(1))];
+      response.writeHead(200, { "content-type": file ? "image/jpeg" : "text/html", "cache-control": "max-age=3600" });
+      response.end(file ?? "<!doctype html><body>");
+    });
+    const { browser, id } = await launch(name, path.join(ROOT, "dist", name));
+    const page = await browser.newPage();
+    await page.goto(`http://localhost:${site.port}/`);
+    await page.bringToFront();
+    return new BenchPage(browser, id, page, files, () => browser.close().finally(site.close));
+  }
+
+  addressOf(file: Buffer): string {
+    if (!this.files.includes(file)) this.files.push(file);
+    return `/${this.files.indexOf(file)}`;
+  }
+
+  /** From a picture's arrival in the page to its name in the accessibility tree. */
+  describe(file: Buffer, query = ""): Promise<number> {
+    const src = this.addressOf(file) + query;
+    return timed(async () => {
+      await this.page.$eval("body", (body, html) => (body.innerHTML = html), `<img src="${src}" width="500">`);
+      await this.renamed("");
+    });
+  }
+
+  /** The same by the page's own clock. Asking Firefox for a computed name takes longer than a cached picture does. */
+  describeInPage(file: Buffer, query: string): Promise<number> {
+    return this.page.evaluate(
+      async (src) => {
+        const start = performance.now();
+        document.body.innerHTML = `<img src="${src}" width="500">`;
+        await new Promise((named) =>
+          new MutationObserver(named).observe(document.images[0], { attributeFilter: ["alt"] }),
+        );
+        return performance.now() - start;
+      },
+      this.addressOf(file) + query,
+    );
+  }
+
+  /** `alt` is written together with the name, and can be awaited without polling. */
+  async renamed(from: string): Promise<void> {
+    const alt = await this.page.waitForFunction(
+      `(({ alt }) => alt !== ${JSON.stringify(from)} && alt)(document.images[0])`,
+      {
+        polling: "mutation",
+      },
+    );
+    await this.page.$(`::-p-aria([name=${JSON.stringify(await alt.jsonValue())}])`);
+  }
+
+  /** Resident megabytes of Chromium's extension process, which holds the engine. */
+  memory(): number {
+    const processes = execFileSync("ps", ["-Aww", "-o", "rss=,args="], { encoding: "utf8" }).split("\n");
+    const profile = this.browser.process()!.spawnargs.find((argument) => argument.startsWith("--user-data-dir"))!;
+    return (
+      Math.max(
+        ...processes.filter((line) => line.includes("--extension-process") && line.includes(profile)).map(parseFloat),
+      ) / 1024
+    );
+  }
+}

@@ -1,0 +1,116 @@
+/** Times each feature through the interface that readers use. */
+import { mapValues, median } from "es-toolkit";
+import sharp from "sharp";
+import type { EngineState } from "../../src/shared/protocol.ts";
+import { describeMore, openPopup, panelOf, press, textOf, until } from "../harness/drive.ts";
+import { timed, type BenchPage } from "./bench-page.ts";
+
+export type Timings = Record<string, number>;
+
+async function medianOf<Item>(items: Item[], time: (item: Item) => Promise<number>): Promise<number> {
+  const times: number[] = [];
+  for (const item of items) times.push(await time(item));
+  return median(times);
+}
+
+const sized = (photo: Buffer, width: number, height: number): Promise<Buffer> =>
+  sharp(photo).resize(width, height, { fit: "fill" }).jpeg({ quality: 90 }).toBuffer();
+
+function meme(photo: Buffer): Promise<Buffer> {
+  const line = (y: number, text: string): string => `<text x="300" y="${y}">${text}</text>`;
+  const style =
+    'font-family="sans-serif" font-weight="bold" font-size="40" fill="white" stroke="black" text-anchor="middle"';
+  const words = `<svg width="600" height="450" ${style}>${line(55, "WHEN THE MEETING")}${line(425, "WAS AN EMAIL")}</svg>`;
+  return sharp(photo)
+    .resize(600, 450)
+    .composite([{ input: Buffer.from(words) }])
+    .jpeg()
+    .toBuffer();
+}
+
+export async function timePage(stage: BenchPage, [first, ...photos]: Buffer[]): Promise<Timings> {
+  const few = photos.slice(0, 3);
+  return {
+    "First description after the browser starts": await stage.describe(first),
+    "A photo, warm": await medianOf(photos, (photo) => stage.describe(photo)),
+    "A picture seen before, at a new address": await medianOf(photos, (photo) => stage.describe(photo, "?again")),
+    "The same, by the page's clock": await medianOf(photos, (photo) => stage.describeInPage(photo, "?once-more")),
+    "A thumbnail": await medianOf(few, async (photo) => stage.describe(await sized(photo, 160, 120))),
+    "A 12-megapixel photo": await medianOf(few, async (photo) => stage.describe(await sized(photo, 4000, 3000))),
+    "A meme with its text": await medianOf(few, async (photo) => stage.describe(await meme(photo))),
+  };
+}
+
+export async function timeStages(stage: BenchPage, photos: Buffer[]): Promise<Timings> {
+  const own = await stage.browser.newPage();
+  await own.goto(`chrome-extension://${stage.id}/welcome.html`);
+  await stage.page.bringToFront();
+  const laps: EngineState["stages"][] = [];
+  for (const photo of photos.slice(0, 5)) {
+    await stage.describe(await sized(photo, 640, 480));
+    laps.push(
+      (await own.evaluate(() => chrome.runtime.sendMessage({ target: "hostInternal", name: "state" }))).value.stages,
+    );
+  }
+  await own.close();
+  return mapValues(laps[0], (_, name) => median(laps.map((lap) => lap[name] ?? 0)));
+}
+
+export async function timePanel(stage: BenchPage, photos: Buffer[]): Promise<Timings> {
+  const [more, question]: number[][] = [[], []];
+  for (const photo of photos.slice(0, 3)) {
+    await stage.describe(await sized(photo, 600, 450));
+    const answered = async (lines: number): Promise<unknown> => {
+      const panel = await panelOf(stage.page);
+      return until(() =>
+        panel.evaluate(
+          `!!document.querySelector(".primary") && !document.querySelector(".busy") && document.querySelectorAll(".description p").length >= ${lines}`,
+        ),
+      );
+    };
+    more.push(await timed(() => describeMore(stage.page).then(() => answered(1))));
+    const panel = await panelOf(stage.page);
+    const lines = (await panel.$$(".description p")).length;
+    await panel.type(".ask input", "What is the weather like?");
+    question.push(await timed(() => press(panel, "Ask").then(() => answered(lines + 1))));
+    await press(panel, "Close").catch(() => undefined);
+  }
+  return { "The first “Describe more”, with opening the panel": median(more), "A first question": median(question) };
+}
+
+export async function timePopup(stage: BenchPage, photos: Buffer[]): Promise<Timings> {
+  const [opening, level, saving, learning]: number[][] = [[], [], [], []];
+  for (const photo of photos.slice(0, 3)) {
+    await stage.describe(await sized(photo, 620, 465));
+    const start = performance.now();
+    const popup = await openPopup(stage.page);
+    await popup.waitForSelector(".pictures li");
+    opening.push(performance.now() - start);
+
+    for (const detail of ["1", "3"]) {
+      const alt = await stage.page.$eval("img", (image) => image.alt);
+      const time = await timed(async () => (await popup.$$("select"))[1].select(detail).then(() => stage.renamed(alt)));
+      if (detail === "1") level.push(time);
+    }
+
+    await press(popup, "Open image 1");
+    await press(popup, "Correct");
+    await popup.waitForSelector(".figure");
+    await popup.$eval("textarea", (field) => field.select());
+    await popup.keyboard.type("Miso on a sunny afternoon.");
+    const saved = performance.now();
+    await press(popup, "Save");
+    await until(async () => (await textOf(popup, "[role=status]")).startsWith("Saved"));
+    saving.push(performance.now() - saved);
+    await until(async () => (await textOf(popup, ".state")).includes("learning"));
+    await until(async () => (await textOf(popup, ".state")).includes("ready"), 120_000);
+    learning.push(performance.now() - saved);
+    await popup.close();
+  }
+  return {
+    "Opening the popup": median(opening),
+    "A change of level": median(level),
+    "Saving a correction": median(saving),
+    "Learning a correction": median(learning),
+  };
+}

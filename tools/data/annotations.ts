@@ -1,0 +1,70 @@
+/** COCO and Entities photos in one form: boxes, and captions whose mentions are tied to them. */
+import { capitalize, uniqBy, upperFirst } from "es-toolkit";
+import pluralize from "pluralize";
+import type { Lexicon, Mention } from "../../src/english/lexicon.ts";
+import { area, enclose, WHOLE, type Box } from "../../src/image/geometry.ts";
+import { pool } from "../../src/models/smolvlm/encoder.ts";
+import { unit, type Floats } from "../../src/onnx/tensor.ts";
+import type { Region } from "../../src/pipeline/regions/region.ts";
+import type { AnyPhoto, CocoPhoto, EntitiesPhoto } from "./dataset.ts";
+import { labelOfClass } from "./word-lists.ts";
+
+export interface GroundedMention extends Mention {
+  /** Empty where nobody boxed it. */
+  boxes: Box[];
+}
+
+export interface Annotation {
+  objects: { label: string; box: Box }[];
+  captions: { text: string; mentions: GroundedMention[] }[];
+}
+
+export function annotate(photo: AnyPhoto, lexicon: Lexicon): Annotation {
+  return "captions" in photo ? fromCoco(photo, lexicon) : fromEntities(photo, lexicon);
+}
+
+function fromCoco({ boxes, captions }: CocoPhoto, lexicon: Lexicon): Annotation {
+  const objects = boxes
+    .map(({ label, box }) => ({ label: labelOfClass(label), box }))
+    .sort((a, b) => area(b.box) - area(a.box));
+  const ground = (text: string): GroundedMention[] =>
+    lexicon.mentions(text).map((mention, index, all) => {
+      const candidates = objects.filter(({ label }) => label === mention.label).map(({ box }) => box);
+      const earlier = all.slice(0, index).filter(({ label }) => label === mention.label).length;
+      // A plural takes every box but the specks; each singular takes the next largest.
+      const plural = pluralize.isPlural(text.slice(mention.start, mention.end));
+      const large = candidates.filter((box) => area(box) > area(candidates[0]) / 8);
+      return { ...mention, boxes: plural ? large : candidates.slice(earlier, earlier + 1) };
+    });
+  return {
+    objects,
+    captions: captions.map((text) => capitalize(text.trim())).map((text) => ({ text, mentions: ground(text) })),
+  };
+}
+
+function fromEntities({ sentences }: EntitiesPhoto, lexicon: Lexicon): Annotation {
+  const captions = sentences.map(({ text, phrases }) => ({
+    text: upperFirst(text),
+    mentions: phrases.flatMap(({ start, text: words, boxes }) => {
+      const head = lexicon.mentions(words).at(-1);
+      return head ? { label: head.label, start: start + head.start, end: start + head.end, boxes } : [];
+    }),
+  }));
+  const objects = captions.flatMap(({ mentions }) =>
+    mentions.flatMap(({ label, boxes }) => boxes.map((box) => ({ label, box }))),
+  );
+  return { objects: uniqBy(objects, ({ label, box }) => `${label} ${box}`), captions };
+}
+
+/** The region that a perfect detector would give for a mention. */
+export function trueRegion(
+  { label, boxes }: Pick<GroundedMention, "label" | "boxes">,
+  tokens: Floats,
+  lexicon: Lexicon,
+): Region {
+  const whole = !boxes.length || lexicon.isSetting(label);
+  const box = whole ? WHOLE : enclose(boxes);
+  const features = unit(pool(tokens, box));
+  const count = whole ? 1 : boxes.length;
+  return { box, label, category: lexicon.categoryOf(label), confidence: 1, interest: 1, features, count };
+}

@@ -1,0 +1,73 @@
+/** Reads the data folder; docs/training.md gives its layout. */
+import { readFileSync } from "node:fs";
+import path from "node:path";
+import { gunzipSync } from "node:zlib";
+import { crop } from "../../src/image/framing.ts";
+import { WHOLE, type Box } from "../../src/image/geometry.ts";
+import { resize, type Picture } from "../../src/image/picture.ts";
+import { readPicture } from "../../src/node/picture-file.ts";
+
+interface Photo {
+  id: string;
+  /** An absolute path, or null where there are only annotations. */
+  file: string | null;
+  width: number;
+  height: number;
+  /** Set where only a part of the file is meant. */
+  part?: Box;
+}
+
+export interface CocoPhoto extends Photo {
+  captions: string[];
+  boxes: { label: string; box: Box; crowd: boolean }[];
+}
+
+export interface Phrase {
+  text: string;
+  start: number;
+  type: string;
+  boxes: Box[];
+}
+
+export interface EntitiesPhoto extends Photo {
+  sentences: { text: string; phrases: Phrase[] }[];
+}
+
+export type AnyPhoto = CocoPhoto | EntitiesPhoto;
+
+function readLines<Row>(file: string): Row[] {
+  const bytes = readFileSync(file);
+  const lines = (file.endsWith(".gz") ? gunzipSync(bytes) : bytes).toString().trim().split("\n");
+  return lines.map((line) => JSON.parse(line));
+}
+
+export class Dataset {
+  constructor(readonly folder: string) {}
+
+  coco(split: "train" | "no-pixels" | "stream" | "dev"): CocoPhoto[] {
+    return this.read("coco", `${split}.jsonl`);
+  }
+
+  entities(split: "train" | "val" | "test"): EntitiesPhoto[] {
+    return this.read("entities", `${split}.jsonl.gz`);
+  }
+
+  read<Row extends { id?: string; file: string | null }>(set: string, index = "index.jsonl"): Row[] {
+    return readLines<Row>(path.join(this.folder, set, index)).map((row) => ({
+      ...row,
+      id: `${set}-${row.id ?? path.basename(row.file!)}`,
+      file: row.file && path.resolve(this.folder, set, row.file),
+    }));
+  }
+}
+
+export const hasPixels = ({ file }: Photo): boolean => file !== null;
+
+export const showsPeople = ({ boxes }: CocoPhoto): boolean => boxes.some(({ label }) => label === "person");
+
+/** Entities photos are stored stretched to a square, so this restores their shape. */
+export async function pictureOf({ file, width, height, part = WHOLE }: Photo): Promise<Picture> {
+  const picture = await readPicture(file!);
+  const stretched = picture.width === picture.height && width !== height;
+  return crop(stretched ? resize(picture, width, height) : picture, part);
+}

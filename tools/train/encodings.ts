@@ -1,0 +1,63 @@
+import { once } from "es-toolkit";
+import { Lexicon } from "../../src/english/lexicon.ts";
+import type { Picture } from "../../src/image/picture.ts";
+import { parseJson, weightsOf } from "../../src/models/packs.ts";
+import { SmolVlmEncoder, type Encoding } from "../../src/models/smolvlm/encoder.ts";
+import { modelFiles } from "../../src/node/model-files.ts";
+import { Progress } from "../../src/node/progress.ts";
+import { nodeRuntime } from "../../src/node/runtime.ts";
+import { Safetensors } from "../../src/onnx/safetensors.ts";
+import type { Weights } from "../../src/onnx/tensor.ts";
+import { hasPixels, pictureOf, showsPeople, type AnyPhoto } from "../data/dataset.ts";
+import { closeUps } from "./close-ups.ts";
+import type { TrainingRun } from "./training-run.ts";
+
+/** The distilled tower's encodings, kept on disk under its version. */
+export class Encodings {
+  private readonly encoder = once(async () => {
+    const student = await weightsOf(modelFiles, "student.safetensors");
+    return SmolVlmEncoder.load(nodeRuntime, new Safetensors(await modelFiles("vision.int8")), student);
+  });
+
+  private constructor(
+    private readonly run: TrainingRun,
+    private readonly version: string,
+  ) {}
+
+  static async open(run: TrainingRun): Promise<Encodings> {
+    return new Encodings(run, await run.versionOf("student.safetensors"));
+  }
+
+  async of(id: string, picture: () => Promise<Picture>): Promise<Encoding> {
+    const encode = async (): Promise<Weights> => ({ ...(await (await this.encoder()).glance(await picture())) });
+    const { patches, tokens } = await this.run.cached(`student-${this.version}/${id}`, encode);
+    return { patches, tokens };
+  }
+
+  /** Stands in for the photos of which we have no pixels. */
+  blank(): Promise<Encoding> {
+    return this.of("grey", async () => ({ width: 1, height: 1, data: new Uint8ClampedArray([128, 128, 128, 255]) }));
+  }
+
+  ofPhoto(photo: AnyPhoto): Promise<Encoding> {
+    return this.of(photo.id, () => pictureOf(photo));
+  }
+}
+
+export function trainingPhotos({ data }: TrainingRun): AnyPhoto[] {
+  return [...data.coco("train"), ...data.entities("train").filter(hasPixels)];
+}
+
+/** Nine in ten of our photos show people, against half of COCO's, so the others count several times. */
+export function rebalanced(photos: AnyPhoto[], times: number): AnyPhoto[] {
+  return photos.flatMap((photo) => Array<AnyPhoto>("boxes" in photo && !showsPeople(photo) ? times : 1).fill(photo));
+}
+
+export async function encodePhotos(run: TrainingRun): Promise<void> {
+  const encodings = await Encodings.open(run);
+  const photos = [...trainingPhotos(run), ...closeUps(run.data.coco("train"), run.seed)];
+  const progress = new Progress("Encoding photos", photos.length);
+  for (const photo of photos) await encodings.ofPhoto(photo).then(() => progress.advance());
+}
+
+export const loadLexicon = async (): Promise<Lexicon> => new Lexicon(parseJson(await modelFiles("lexicon.json")));

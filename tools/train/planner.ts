@@ -1,0 +1,132 @@
+/** Trains counting, grouping, selection and ordering. */
+import { chunk, meanBy, range, uniqBy } from "es-toolkit";
+import type { Lexicon } from "../../src/english/lexicon.ts";
+import { enclose, iou, WHOLE } from "../../src/image/geometry.ts";
+import { weightsOf } from "../../src/models/packs.ts";
+import { Tokenizer } from "../../src/models/smolvlm/tokenizer.ts";
+import { modelFiles } from "../../src/node/model-files.ts";
+import { nodeRuntime } from "../../src/node/runtime.ts";
+import { Graph, type Value } from "../../src/onnx/graph.ts";
+import { binaryCrossEntropy, crossEntropy } from "../../src/onnx/losses.ts";
+import type { Feeds } from "../../src/onnx/runtime.ts";
+import { floats, ints, stack, type Floats, type Weights } from "../../src/onnx/tensor.ts";
+import { detect, detector } from "../../src/pipeline/regions/detect.ts";
+import { adjacent, group, pairInputs } from "../../src/pipeline/regions/group.ts";
+import { groupingNetwork, MAX_ORDERED, selectionNetwork, sinkhornNetwork } from "../../src/pipeline/regions/layers.ts";
+import { orderingInputs } from "../../src/pipeline/regions/order.ts";
+import type { Region } from "../../src/pipeline/regions/region.ts";
+import { selectionInputs } from "../../src/pipeline/regions/select.ts";
+import { Random } from "../../src/shared/random.ts";
+import { annotate, trueRegion, type Annotation, type GroundedMention } from "../data/annotations.ts";
+import { trainCounting } from "./counting.ts";
+import { Encodings, loadLexicon, rebalanced, trainingPhotos } from "./encodings.ts";
+import type { TrainingRun } from "./training-run.ts";
+
+const MATCH_IOU = 0.4;
+
+export async function trainPlanner(run: TrainingRun): Promise<void> {
+  const [encodings, lexicon, tokens] = [await Encodings.open(run), await loadLexicon(), await Tokenizer.load(modelFiles)];
+  const counting = await trainCounting(run, encodings, lexicon);
+  const grouping = await trainGrouping(run, lexicon);
+  const frozen = { ...grouping, ...(await weightsOf(modelFiles, "regions.safetensors")) };
+  const [headGraph, groupGraph] = [new Graph({ frozen }), new Graph({ frozen })];
+  const head = await nodeRuntime(headGraph, detector(headGraph, lexicon));
+  const grouper = await nodeRuntime(groupGraph, groupingNetwork(groupGraph));
+
+  const selections: Feeds[] = [];
+  const orders: Region[][] = [];
+  const unseen = run.data.coco("no-pixels");
+  for (const photo of rebalanced(trainingPhotos(run), 3)) {
+    const { patches, tokens: image } = await encodings.ofPhoto(photo);
+    const { captions } = annotate(photo, lexicon);
+    const alone = detect(await head.run({ patches }), image, lexicon).regions;
+    const regions = [...alone, ...(await group(grouper, alone)).filter(({ count }) => count > 1)];
+    const meant = captions.map(({ mentions }) => mentions.flatMap((mention) => meantBy(mention, regions)));
+    const shares = regions.map((region) => meanBy(meant, (named) => Number(named.includes(region))));
+    if (regions.length) selections.push({ ...selectionInputs(regions, tokens), ...targetsOf(shares) });
+    orders.push(...ordersOf(captions, image, lexicon));
+    // Photos without pixels show the order for scenes that ours lack. Another photo's features are noise to ignore.
+    const other = unseen.pop();
+    if (other) orders.push(...ordersOf(annotate(other, lexicon).captions, image, lexicon));
+  }
+
+  const selection = await run.fit({
+    name: "selection",
+    ...yesOrNo((graph) => selectionNetwork(graph, tokens.width)),
+    items: selections,
+    feeds: (feeds) => feeds,
+    epochs: 5,
+    batch: 16,
+    rate: 3e-3,
+    decay: 0.1,
+  });
+  const graph = new Graph({ differentiable: true });
+  const { logits } = sinkhornNetwork(graph, tokens.width);
+  const ordering = await run.fit({
+    name: "ordering",
+    graph,
+    loss: crossEntropy(graph, logits, graph.indexInput("targets"), graph.scalar(0.25)),
+    items: orders,
+    // The network treats its rows alike, so they may come in the right order.
+    feeds: (order) => ({ ...orderingInputs(order, tokens), targets: ints(range(order.length), [order.length, 1]) }),
+    epochs: 3,
+    batch: 16,
+    rate: 2e-3,
+    decay: 0.1,
+  });
+  await run.publish("planner.safetensors", { ...counting, ...grouping, ...selection, ...ordering });
+}
+
+function ordersOf(captions: Annotation["captions"], image: Floats, lexicon: Lexicon): Region[][] {
+  return captions
+    .slice(0, 3)
+    .map(({ mentions }) => uniqBy(mentions, ({ label }) => label).slice(0, MAX_ORDERED))
+    .filter((distinct) => distinct.length > 1)
+    .map((distinct) => distinct.map((mention) => trueRegion(mention, image, lexicon)));
+}
+
+/**
+ * The detections that are the thing mentioned, by one of its boxes or all of them together. Patches are coarse and
+ * a small thing's box seldom matches, so the closest of that name stands in.
+ */
+export function meantBy<Item extends Region>({ label, boxes }: GroundedMention, regions: Item[]): Item[] {
+  const places = boxes.length ? [...boxes, enclose(boxes)] : [WHOLE];
+  const fit = (region: Item): number => Math.max(...places.map((box) => iou(box, region.box)));
+  const alike = regions.filter((region) => region.label === label);
+  const bar = Math.min(MATCH_IOU, Math.max(...alike.map(fit)));
+  return alike.filter((region) => fit(region) >= bar);
+}
+
+/** Two boxes of one label belong together when one phrase names both. That needs no pixels. */
+function trainGrouping(run: TrainingRun, lexicon: Lexicon): Promise<Weights> {
+  const pairs = run.data.entities("train").flatMap((photo) => {
+    const boxes = annotate(photo, lexicon).captions[2]?.mentions.flatMap((mention) =>
+      mention.boxes.slice(0, 4).map((box) => ({ mention, box, category: lexicon.categoryOf(mention.label) })),
+    );
+    return (boxes ?? []).flatMap((a, index, all) =>
+      all
+        .slice(0, index)
+        .filter((b) => a.mention.label === b.mention.label && adjacent(a, b))
+        .map((b) => ({ inputs: pairInputs(a, b), together: Number(a.mention === b.mention) })),
+    );
+  });
+  return run.fit({
+    name: "grouping",
+    ...yesOrNo(groupingNetwork),
+    items: chunk(new Random(run.seed).shuffled(pairs), 128),
+    feeds: (batch) => ({
+      pairs: stack(batch.map(({ inputs }) => inputs)),
+      ...targetsOf(batch.map(({ together }) => together)),
+    }),
+    epochs: 15,
+    batch: 1,
+    rate: 5e-3,
+  });
+}
+
+function yesOrNo(network: (graph: Graph) => { logits: Value }): { graph: Graph; loss: Value } {
+  const graph = new Graph({ differentiable: true });
+  return { graph, loss: binaryCrossEntropy(graph, network(graph).logits, graph.input("targets"), graph.scalar(0.1)) };
+}
+
+const targetsOf = (values: number[]): Feeds => ({ targets: floats(values, [values.length, 1]) });
