@@ -1,6 +1,6 @@
 /** Between encoded pictures and pixels, in a page or a worker. */
 import { WHOLE, type Box } from "../image/geometry.ts";
-import { workingSize, type Picture } from "../image/picture.ts";
+import { JPEG_QUALITY, workingSize, type Picture } from "../image/picture.ts";
 
 export function rasterise(
   image: CanvasImageSource,
@@ -27,5 +27,5 @@ export async function pictureFrom(blob: Blob, backdrop?: string, crop?: Box): Pr
 export function jpegOf({ width, height, data }: Picture): Promise<Blob> {
   const canvas = new OffscreenCanvas(width, height);
   canvas.getContext("2d", { willReadFrequently: true })!.putImageData(new ImageData(data, width, height), 0, 0);
-  return canvas.convertToBlob({ type: "image/jpeg", quality: 0.92 });
+  return canvas.convertToBlob({ type: "image/jpeg", quality: JPEG_QUALITY / 100 });
 }

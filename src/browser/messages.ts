@@ -4,8 +4,8 @@ import { codeOf, failure, type FailureCode } from "../shared/failure.ts";
 import type { PageAddress, Protocol } from "../shared/protocol.ts";
 
 type Target = keyof Protocol;
-type Payload<Call> = Call extends (...payload: infer Arguments) => unknown ? Arguments : never;
-type Result<Call> = Call extends (...payload: never) => infer Value ? Value : never;
+export type Payload<Call> = Call extends (...payload: infer Arguments) => unknown ? Arguments : never;
+export type Result<Call> = Call extends (...payload: never) => infer Value ? Value : never;
 export type Sender = Runtime.MessageSender & { origin?: string };
 
 export type Handlers<T extends Target> = {
@@ -20,30 +20,35 @@ interface Envelope {
   name: string;
   payload: unknown;
 }
-type Reply = { value: unknown } | { failed: FailureCode };
+export type Reply = { value: unknown } | { failed: FailureCode };
 
 const OWN_PAGES_ONLY: Target[] = ["backgroundInternal", "hostInternal", "panel"];
 /** A context never hears its own messages, and in Firefox the background and the host are one context. */
 const served = new Map<Target, (envelope: Envelope, sender: Sender) => Promise<Reply>>();
 
+export const isOwnPage = ({ url }: Sender): boolean => Boolean(url?.startsWith(browser.runtime.getURL("")));
+
+export async function replyWith(work: () => unknown): Promise<Reply> {
+  try {
+    return { value: await work() };
+  } catch (error) {
+    if (codeOf(error) === "failUnknown") console.error(error);
+    return { failed: codeOf(error) };
+  }
+}
+
 export function serve<T extends Target>(target: T, handlers: Handlers<T>): void {
-  const answer = async ({ name, payload }: Envelope, sender: Sender): Promise<Reply> => {
-    try {
-      return { value: await handlers[name as keyof Protocol[T]](payload as never, sender) };
-    } catch (error) {
-      if (codeOf(error) === "failUnknown") console.error(error);
-      return { failed: codeOf(error) };
-    }
-  };
+  const answer = ({ name, payload }: Envelope, sender: Sender): Promise<Reply> =>
+    replyWith(() => handlers[name as keyof Protocol[T]](payload as never, sender));
   served.set(target, answer);
   browser.runtime.onMessage.addListener(((envelope: Envelope, sender: Sender) => {
-    const allowed = !OWN_PAGES_ONLY.includes(target) || sender.url?.startsWith(browser.runtime.getURL(""));
+    const allowed = !OWN_PAGES_ONLY.includes(target) || isOwnPage(sender);
     return envelope.target === target && allowed ? answer(envelope, sender) : undefined;
   }) as Runtime.OnMessageListenerAsync);
 }
 
 /** No reply at all means that the other side is not there, or died. */
-async function unwrap<Value>(sent: Promise<unknown>): Promise<Value> {
+export async function unwrap<Value>(sent: Promise<unknown>): Promise<Value> {
   const reply = (await sent.catch(() => undefined)) as Reply | undefined;
   if (!reply || "failed" in reply) throw failure(reply?.failed ?? "failCrashed");
   return reply.value as Value;
@@ -60,17 +65,19 @@ export function call<T extends Exclude<Target, "page">, Name extends keyof Proto
 
 const ATTEMPTS = 4;
 
-/** Calls the host, starting it if it is not running and asking again if it dies meanwhile. */
-export const callHost: typeof call = async (target, name, ...payload) => {
+/** Starts the host if it is not running, and asks again if it dies meanwhile. */
+export async function withHost<Value>(ask: () => Promise<Value>): Promise<Value> {
   for (let attempt = 1; ; attempt++) {
     try {
-      return await call(target, name, ...payload);
+      return await ask();
     } catch (error) {
       if (codeOf(error) !== "failCrashed" || attempt === ATTEMPTS) throw error;
       await call("background", "wakeHost").catch(() => undefined);
     }
   }
-};
+}
+
+export const callHost: typeof call = (target, name, ...payload) => withHost(() => call(target, name, ...payload));
 
 /** Goes through the background, since Firefox gives the panel no way to reach a tab. */
 export function callPage<Name extends keyof Protocol["page"]>(

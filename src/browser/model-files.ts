@@ -1,5 +1,6 @@
+import { roleOf, type ModelFiles, type PackName } from "../models/base/files.ts";
 import type { FileStore } from "../models/base/hub.ts";
-import { roleOf, storedName, type ModelFiles, type PackName } from "../models/packs.ts";
+import { storedName } from "../models/packs.ts";
 import { failure } from "../shared/failure.ts";
 
 const fileNamed = async (name: string, create = false): Promise<FileSystemFileHandle> =>

@@ -1,4 +1,5 @@
 /** A description as the reader hears it. */
+import { captionOf, imageTextOf } from "../shared/description.ts";
 import type { Worded } from "../shared/protocol.ts";
 import { shortened } from "../shared/shorten.ts";
 import { t } from "./strings.ts";
@@ -10,12 +11,15 @@ export interface Phrasing {
   videoStill?: boolean;
 }
 
+export const spokenCaption = (description: Worded): string => description.translation?.text ?? captionOf(description);
+
 /** The marker comes first, so that nobody takes our words for the author's. */
 export function phrase(
-  { caption, translation, imageText }: Worded,
+  description: Worded,
   { shortMarker, detail, videoStill }: Phrasing,
 ): string {
-  const words = `${videoStill ? `${t("videoStill")} ` : ""}${translation?.text ?? caption}`;
+  const imageText = imageTextOf(description);
+  const words = `${videoStill ? `${t("videoStill")} ` : ""}${spokenCaption(description)}`;
   const shows = `${t(shortMarker ? "shortMarker" : "marker")} ${words}`;
   if (!imageText) return shows;
   const says = `${t(shortMarker ? "shortTextMarker" : "textMarker")} "${detail ? shortened(imageText, detail) : imageText}"`;

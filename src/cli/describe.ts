@@ -1,14 +1,14 @@
 import { parseArgs } from "node:util";
-import { Learner } from "../learning/learner.ts";
-import { Pupil } from "../learning/pupil.ts";
+import { fixedPhrase } from "../english/phrases.ts";
 import { runCommand } from "../node/command.ts";
+import { InMemoryLearning } from "../node/in-memory-learning.ts";
 import { modelFiles } from "../node/model-files.ts";
 import { readPicture } from "../node/picture-file.ts";
-import { Progress } from "../node/progress.ts";
 import { nodeRuntime } from "../node/runtime.ts";
 import { Describer } from "../pipeline/describe.ts";
+import { captionOf, imageTextOf } from "../shared/description.ts";
 import { DEFAULT_DETAIL, MAX_DETAIL } from "../shared/limits.ts";
-import { readTeaching, type Teaching } from "./teaching-file.ts";
+import { readTeaching } from "./teaching-file.ts";
 
 await runCommand("altogether [--detail 1-7] [--json] [--guess-gender] [--teach FILE.jsonl] FILE...", async (usage) => {
   const { values, positionals: files } = parseArgs({
@@ -27,17 +27,24 @@ await runCommand("altogether [--detail 1-7] [--json] [--guess-gender] [--teach F
   }
   const teaching = values.teach ? await readTeaching(values.teach) : [];
   const describer = await Describer.load(nodeRuntime, modelFiles);
-  const pupil = teaching.length ? await teach(describer, teaching) : undefined;
+  const learning = new InMemoryLearning(describer);
+  await learning.teach(teaching, async ({ file, ...feedback }) => {
+    const picture = await readPicture(file).catch((cause: Error) => {
+      throw new Error(`${file}: could not be learned from: ${cause.message}`, { cause });
+    });
+    return [await describer.analyse(picture), feedback];
+  });
 
   for (const file of files) {
     const start = performance.now();
     try {
-      const analysis = await describer.look(await readPicture(file));
-      const description = (await pupil?.describe(analysis, style)) ?? (await describer.describe(analysis, style));
-      const { caption, imageText, regions } = description;
+      const analysis = await describer.analyse(await readPicture(file));
+      const description = (await learning.describe(analysis, style)) ?? (await describer.describe(analysis, style));
       const ms = Math.round(performance.now() - start);
-      const plain = `${file}: ${caption}${imageText && ` Text: ${JSON.stringify(imageText)}`}`;
-      console.log(values.json ? JSON.stringify({ file, caption, imageText, regions, ms }) : plain);
+      const [caption, imageText] = [captionOf(description), imageTextOf(description)];
+      const { regions, ...structure } = description;
+      const plain = `${file}: ${caption}${imageText && ` ${fixedPhrase("shortTextMarker")} ${JSON.stringify(imageText)}`}`;
+      console.log(values.json ? JSON.stringify({ file, caption, imageText, regions, ms, ...structure }) : plain);
     } catch (cause) {
       const error = (cause as Error).message.split("\n")[0];
       if (values.json) console.log(JSON.stringify({ file, error }));
@@ -46,16 +53,3 @@ await runCommand("altogether [--detail 1-7] [--json] [--guess-gender] [--teach F
     }
   }
 });
-
-async function teach(describer: Describer, teaching: Teaching[]): Promise<Pupil> {
-  const pupil = new Pupil(describer, await Learner.load(nodeRuntime, modelFiles, describer));
-  const progress = new Progress("Learning corrections", teaching.length);
-  for (const { file, ...feedback } of teaching) {
-    const picture = await readPicture(file).catch((cause: Error) => {
-      throw new Error(`${file}: could not be learned from: ${cause.message}`, { cause });
-    });
-    await pupil.teach(await describer.look(picture), feedback);
-    progress.advance();
-  }
-  return pupil;
-}

@@ -1,6 +1,7 @@
 /** All the pictures of one frame: it judges them, has them described, and writes their names. */
 import QuickLRU from "quick-lru";
-import { callHost } from "../browser/messages.ts";
+import { runJob } from "../browser/jobs.ts";
+import type { Description } from "../shared/description.ts";
 import { codeOf, failure } from "../shared/failure.ts";
 import { Priority, type Protocol } from "../shared/protocol.ts";
 import type { Preferences } from "../shared/settings.ts";
@@ -79,11 +80,13 @@ export class Feed {
       const { source, pageMayRead } = await (pixels?.() ?? pixelsOf(element, address));
       if (addressOf(element) !== address || !element.isConnected) throw failure("failGone");
       const wording = { detail, guessGender, translate };
-      outcome = { ...(await callHost("host", "describe", { source, wording, priority })), pageMayRead };
+      const { signal } = picture;
+      const onPartial = (partial: Description): void => void (picture.partial = partial);
+      outcome = { ...(await runJob("describe", { source, wording, priority }, { signal, onPartial })), pageMayRead };
     } catch (error) {
       outcome = { failure: codeOf(error) };
     }
-    const gone = "failure" in outcome && outcome.failure === "failGone";
+    const gone = "failure" in outcome && ["failGone", "failCancelled"].includes(outcome.failure);
     if (outcomes === this.outcomes && picture.address === address && !gone) {
       const first = !picture.outcome;
       if (!("failure" in outcome)) outcomes.set(address, outcome);
@@ -102,7 +105,7 @@ export class Feed {
     this.pictures.set(element, picture);
 
     const [site, address] = [this.findSite(), addressOf(element)];
-    if (address !== picture.address) Object.assign(picture, { address, outcome: undefined });
+    if (address !== picture.address) picture.reset(address);
     picture.shown = isShown(element, site) && !isOrnament(element, site);
     picture.verdict = picture.shown ? judge(element, site) : undefined;
     if (picture.wanted && this.outcomes.has(address))
@@ -116,6 +119,7 @@ export class Feed {
   }
 
   private forget(picture: Tracked): void {
+    picture.reset();
     picture.verdict = undefined;
     this.discovery.quietly(() => picture.render(this.preferences));
     this.proximity.unobserve(picture.element);

@@ -1,6 +1,7 @@
 import browser from "webextension-polyfill";
 import { call, serve } from "../browser/messages.ts";
 import { t } from "../browser/strings.ts";
+import { passage } from "../shared/description.ts";
 import { failure } from "../shared/failure.ts";
 import { Priority } from "../shared/protocol.ts";
 import { announce } from "./announcer.ts";
@@ -62,7 +63,8 @@ function start(): void {
       const { detail, guessGender, translate } = feed.preferences;
       const text = authorText(picture.element);
       const written = ["authored", "weak"].includes(classify(text));
-      return { ...outcome, wording: { detail, guessGender, translate }, authorText: written ? text : "", isPrivate };
+      const authored = written ? passage("author", "caption", text) : undefined;
+      return { ...outcome, wording: { detail, guessGender, translate }, authored, isPrivate };
     },
     showPanel(selection) {
       if (selection) panel = new PanelFrame(selection);

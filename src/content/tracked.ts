@@ -1,5 +1,6 @@
 import { phrase } from "../browser/phrasing.ts";
 import { t } from "../browser/strings.ts";
+import type { Description } from "../shared/description.ts";
 import type { FailureCode } from "../shared/failure.ts";
 import type { Described, ListedPicture, Worded } from "../shared/protocol.ts";
 import type { Preferences } from "../shared/settings.ts";
@@ -20,12 +21,26 @@ export class Tracked {
   /** Present when it needs a name from us. */
   verdict?: Verdict;
   outcome?: DescribeResult;
+  /** Its caption, while its text is still being read. */
+  partial?: Description;
   /** The outcome predates a change of settings or teaching. It stands until a new one comes. */
   stale = false;
+  private jobs = new AbortController();
   private label?: Label;
   private labelled?: DescribeResult;
 
   constructor(readonly element: PictureElement) {}
+
+  /** Aborts when the element stops showing this picture. */
+  get signal(): AbortSignal {
+    return this.jobs.signal;
+  }
+
+  /** Drops what was said of the old picture, and cancels any work on it. */
+  reset(address = ""): void {
+    this.jobs.abort();
+    Object.assign(this, { address, outcome: undefined, partial: undefined, jobs: new AbortController() });
+  }
 
   get wanted(): boolean {
     return Boolean(this.verdict && this.address) && (!this.outcome || this.stale);
@@ -49,9 +64,10 @@ export class Tracked {
   }
 
   listed(preferences: Preferences): ListedPicture {
-    const { id, outcome, verdict } = this;
+    const { id, outcome, partial, verdict } = this;
     if (outcome && "failure" in outcome) return { id, state: "failed", text: t(outcome.failure) };
     if (outcome) return { id, key: outcome.key, state: "done", text: phrase(outcome.description, preferences) };
+    if (partial) return { id, state: "waiting", text: `${phrase(partial, preferences)} ${t("stillReading")}` };
     if (verdict && preferences.mode === "auto") return { id, state: "waiting", text: t("waiting") };
     const text = verdict ? "" : authorText(this.element);
     return text ? { id, state: "authored", text } : { id, state: "unasked", text: t("unasked") };

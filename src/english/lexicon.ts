@@ -1,6 +1,5 @@
 import { escapeRegExp } from "es-toolkit";
-import pluralize from "pluralize";
-import type { Category } from "../pipeline/regions/region.ts";
+import type { Category } from "../shared/description.ts";
 
 export interface LexiconData {
   /** Each noun, singular or plural, with the label that it stands for. */
@@ -105,30 +104,3 @@ export class Lexicon {
   }
 }
 
-const COLLECTIVE = /^(?:group|couple|crowd|family|team|audience|band|cattle|herd|flock)$/i;
-const MORE_THAN_ONE =
-  /\b(?:two|three|four|five|several|many|some|(?:group|herd|flock|couple|bunch|pair) of) (?:\S+ ){0,3}$/i;
-
-/** Whether a text speaks of more than one such thing: in the plural, or by naming it twice. */
-export function namesSeveral(text: string, mentions: Mention[], label: string): boolean {
-  const own = mentions.filter((mention) => mention.label === label);
-  return (
-    own.length > 1 ||
-    own.some(({ start, end }) => {
-      const noun = text.slice(start, end);
-      // "Sheep" looks the same in both numbers.
-      if (pluralize.isPlural(noun) && pluralize.isSingular(noun)) return MORE_THAN_ONE.test(text.slice(0, start));
-      return pluralize.isPlural(noun) || COLLECTIVE.test(noun);
-    })
-  );
-}
-
-const PHRASE_BREAK =
-  /.*(?:[,.]|\b(?:of|in|on|at|with|by|to|from|near|under|over|behind|beside|into|onto|through|down|up|along|across|around|while|is|are|has|have|\w{3,}ing))\s+|^\s*and\s+/i;
-const DETERMINER = /.*(?=\b(?:an?|the|some|two|three|four|several|many|his|her|their|its)\s)/i;
-
-/** The noun phrase that ends with a mention, such as "a gray jacket". It starts no earlier than `from`. */
-export function nounPhrase(text: string, { start, end }: Mention, from = 0): string {
-  const before = text.slice(from, start).replace(PHRASE_BREAK, "").replace(DETERMINER, "");
-  return (before + text.slice(start, end)).trim();
-}

@@ -12,6 +12,9 @@ export interface Picture {
 /** Decoders shrink a picture to about this many pixels: enough to read text in strips, and cheap to hold. */
 const MAX_PIXELS = 1_000_000;
 
+/** In percent, for the pictures that we store. */
+export const JPEG_QUALITY = 92;
+
 export function workingSize(width: number, height: number): { width: number; height: number } {
   const scale = Math.min(1, Math.sqrt(MAX_PIXELS / (width * height)));
   return { width: Math.max(1, Math.round(width * scale)), height: Math.max(1, Math.round(height * scale)) };

@@ -2,12 +2,12 @@
 import { vocabularyOf, type Vocabulary } from "../english/vocabulary.ts";
 import { crop, toView } from "../image/framing.ts";
 import { WHOLE } from "../image/geometry.ts";
-import { parseJson, type ModelFiles } from "../models/packs.ts";
+import { parseJson, trainedFile, type ModelFiles } from "../models/base/files.ts";
 import { withRewriter } from "../models/t5/rewriter.ts";
 import type { Runtime } from "../onnx/runtime.ts";
-import { Safetensors } from "../onnx/safetensors.ts";
 import type { Weights } from "../onnx/tensor.ts";
-import type { Analysis, Describer } from "../pipeline/describe.ts";
+import type { Analysis } from "../pipeline/analysis.ts";
+import type { Describer } from "../pipeline/describe.ts";
 import type { CorrectedPicture, Variant } from "../shared/correction.ts";
 import { Random } from "../shared/random.ts";
 import { DEFAULT_SETTINGS, type Augmentation } from "../shared/settings.ts";
@@ -20,7 +20,7 @@ import { visualFeaturesOf, type Norms } from "./words/likeness.ts";
 import { recognise, type Exemplar } from "./words/recognition.ts";
 import { findTaughtTerm, type TaughtTerm } from "./words/term.ts";
 
-/** The user's adapter with its replay buffer. Both can be rebuilt from the corrections. */
+/** The user's LoRA with its replay buffer. Both can be rebuilt from the corrections. */
 export interface Training {
   weights?: Weights;
   replay: ReplayItem[];
@@ -34,17 +34,16 @@ export interface Method {
 export const DEFAULT_METHOD: Method = { replay: true, augment: DEFAULT_SETTINGS.augment };
 
 export interface LearnOptions {
-  method?: Method;
+  method: Method;
   /** Another stored correction: the one with this id, or any. */
-  partner?(id?: string): Promise<CorrectedPicture | undefined>;
-  pause?(): Promise<void>;
+  partner(id?: string): Promise<CorrectedPicture | undefined>;
+  pause(): Promise<void>;
 }
 
 export interface Learned {
-  exemplar: Exemplar;
+  exemplar: Exemplar & { outcome: "learned" | "rolledBack" };
   training: Training;
   variants: Variant[];
-  rolledBack: boolean;
 }
 
 export class Learner {
@@ -60,7 +59,7 @@ export class Learner {
   ) {}
 
   static async load(runtime: Runtime, files: ModelFiles, describer: Describer): Promise<Learner> {
-    const { anchors, norms } = readAnchors(new Safetensors(await files("anchors.safetensors")));
+    const { anchors, norms } = readAnchors(await trainedFile(files, "anchors.safetensors"));
     return new Learner(
       runtime,
       files,
@@ -83,13 +82,13 @@ export class Learner {
     correction: CorrectedPicture,
     analysis: Analysis,
     before: Training,
-    options: LearnOptions = {},
+    options: LearnOptions,
   ): Promise<Learned> {
-    const { method = DEFAULT_METHOD, pause = async () => {} } = options;
+    const { method, pause } = options;
     const { id, pinned, box } = correction;
     const { lexicon } = this.describer;
     const random = new Random([...id].reduce((seed, letter) => (seed * 31 + letter.charCodeAt(0)) % 2 ** 30, 0));
-    const subject = findTaughtTerm(
+    const taught = findTaughtTerm(
       { ...correction, box: box && toView(box, analysis.view) },
       analysis,
       lexicon,
@@ -103,7 +102,7 @@ export class Learner {
         lexicon,
         vocabulary: this.vocabulary,
         random,
-        partner: await options.partner?.(),
+        partner: await options.partner(),
         withRewriter: (work) =>
           withRewriter(this.runtime, this.files, (rewrite) =>
             work((...prompt) => pause().then(() => rewrite(...prompt))),
@@ -112,14 +111,14 @@ export class Learner {
 
     const original: Example = {
       image: analysis.image,
-      scripts: [targetCaption(correction.caption, subject, analysis.regions, lexicon)],
+      captions: [targetCaption(correction.caption, taught, analysis.regions, lexicon)],
     };
-    const fresh = await this.augmented(original, analysis, subject, variants, { ...options, pause });
-    const updater = await (this.updater ??= Updater.load(this.runtime, this.files, this.describer));
+    const fresh = await this.augmented(original, analysis, taught, variants, options);
+    const updater = await (this.updater ??= Updater.load(this.runtime, this.files, this.describer.model));
     const pools = method.replay ? [this.anchors, before.replay] : [];
     const { weights, loss } = await updater.update(before.weights, fresh, pools, random, pause);
 
-    const { term, region } = subject;
+    const { term, region } = taught;
     const scene = visualFeaturesOf(analysis, { box: WHOLE }, this.norms).shape;
     return {
       exemplar: {
@@ -128,6 +127,7 @@ export class Learner {
         label: region.label,
         category: region.category,
         scene,
+        outcome: weights ? "learned" : "rolledBack",
         ...visualFeaturesOf(analysis, region, this.norms),
       },
       training: {
@@ -135,12 +135,11 @@ export class Learner {
         replay: remember(before.replay, { ...original, id, scene, loss, pinned }),
       },
       variants,
-      rolledBack: !weights,
     };
   }
 
   /** Frees the training graph, which holds a second copy of the decoder. */
-  async rest(): Promise<void> {
+  async release(): Promise<void> {
     const updater = await this.updater;
     this.updater = undefined;
     await updater?.release();
@@ -149,24 +148,24 @@ export class Learner {
   private async augmented(
     original: Example,
     analysis: Analysis,
-    subject: TaughtTerm,
+    taught: TaughtTerm,
     variants: Variant[],
     { partner, pause }: LearnOptions,
   ): Promise<Example[]> {
-    const { lexicon, encoder } = this.describer;
-    const seen = { picture: crop(analysis.picture, analysis.view), box: subject.region.box };
-    const examples = [{ ...original, scripts: [...original.scripts] }];
+    const { lexicon, model } = this.describer;
+    const seen = { picture: crop(analysis.picture, analysis.view), box: taught.region.box };
+    const examples = [{ ...original, captions: [...original.captions] }];
     for (const { variant, weight } of weighted(variants)) {
-      const other = variant.partner ? await partner?.(variant.partner) : undefined;
+      const other = variant.partner ? await partner(variant.partner) : undefined;
       const changed = pictureOfVariant(variant, seen, other?.picture);
       if (changed) {
-        await pause?.();
-        const { tokens: image } = await encoder.glance(changed.picture);
+        await pause();
+        const { tokens: image } = await model.encode(changed.picture, "low");
         const regions = other ? [] : analysis.regions.map((region) => moved(region, image, changed.move));
-        const there = { ...subject, region: moved(subject.region, image, changed.move) };
-        examples.push({ image, scripts: [{ ...targetCaption(variant.caption, there, regions, lexicon), weight }] });
+        const there = { ...taught, region: moved(taught.region, image, changed.move) };
+        examples.push({ image, captions: [{ ...targetCaption(variant.caption, there, regions, lexicon), weight }] });
       } else if (!variant.partner) {
-        examples[0].scripts.push({ ...targetCaption(variant.caption, subject, analysis.regions, lexicon), weight });
+        examples[0].captions.push({ ...targetCaption(variant.caption, taught, analysis.regions, lexicon), weight });
       }
     }
     return examples;

@@ -1,11 +1,13 @@
 import envPaths from "env-paths";
+import { memoize } from "es-toolkit";
 import { openAsBlob } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { createRequire } from "node:module";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
+import { FROM_PACKAGES, roleOf, type ModelFiles, type PackagedName, type PackName } from "../models/base/files.ts";
 import { downloadBytes, folderSource, hubSource, type ModelRole, type Source } from "../models/base/hub.ts";
-import { FROM_PACKAGES, install, isInstalled, roleOf, storedName, type ModelFiles, type PackagedName, type PackName } from "../models/packs.ts";
+import { install, isInstalled, storedName } from "../models/packs.ts";
 import { folderStore } from "./folder-store.ts";
 import { Progress } from "./progress.ts";
 
@@ -16,6 +18,11 @@ export const TRAINED_FOLDER = fileURLToPath(new URL("../../models", import.meta.
 const packFolder = path.join(CACHE, "packs");
 const packs = folderStore(packFolder);
 
+/** Files of one model are often asked for together, and must share one download. */
+const ensureInstalled = memoize(async (role: ModelRole): Promise<void> => {
+  if (!(await isInstalled(role, packs))) await install(role, await source(role), packs);
+});
+
 /** Where a model file is, after downloading and building it if need be. */
 export async function modelPath(name: Parameters<ModelFiles>[0]): Promise<string> {
   if (name in FROM_PACKAGES) {
@@ -24,7 +31,7 @@ export async function modelPath(name: Parameters<ModelFiles>[0]): Promise<string
   }
   const role = roleOf(name);
   if (!role) return path.join(TRAINED_FOLDER, name);
-  if (!(await isInstalled(role, packs))) await install(role, await source(role), packs);
+  await ensureInstalled(role);
   return path.join(packFolder, storedName(name as PackName));
 }
 

@@ -103,10 +103,12 @@ export class Graph {
   /** A tensor of the base model. It stays in the pack, and the runtime reads it from there. */
   packed(name: string): Value {
     const { dtype, shape, offset, length } = this.options.pack!.locate(name);
+    const dataType = { U8: DataType.UINT8, F32: DataType.FLOAT }[dtype];
+    if (!dataType) throw new Error(`The tensor ${name} is ${dtype}, and graphs read only U8 and F32`);
     this.constants.set(name, {
       name,
       dims: shape.map(BigInt),
-      dataType: dtype === "U8" ? DataType.UINT8 : DataType.FLOAT,
+      dataType,
       dataLocation: DataLocation.EXTERNAL,
       externalData: Object.entries({ location: PACK_PATH, offset, length }).map(([key, value]) => ({
         key,

@@ -70,12 +70,12 @@ export function loraLinear(g: Graph, x: Value, name: string, adapters: Lora[], o
   );
 }
 
-/** Zeros for a graph's adapter inputs. */
-export const idleAdapters = (g: Graph): Weights =>
+/** Zeros for a graph's parameter inputs, which make a LoRA do nothing. */
+export const zeroParameters = (g: Graph): Weights =>
   mapValues(Object.fromEntries(g.parameters), ({ dims }) => zeros(...dims));
 
 /** The same at rank 0, which costs nothing to run. */
-export const switchedOff = (g: Graph): Weights =>
+export const rankZeroLoras = (g: Graph): Weights =>
   mapValues(Object.fromEntries(g.parameters), ({ dims: [inputs, outputs] }, name) =>
     name.endsWith(".narrow") ? zeros(inputs, 0) : zeros(0, outputs),
   );

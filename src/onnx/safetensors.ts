@@ -1,14 +1,30 @@
+import { getFloat16 } from "@petamoriken/float16";
 import { mapValues } from "es-toolkit";
 import type { Floats, Tensor, Weights } from "./tensor.ts";
 
 export interface Entry {
-  dtype: "F32" | "BF16" | "U8";
+  /** Such as "F32", "BF16", "F16" or "U8". */
+  dtype: string;
   shape: readonly number[];
   data_offsets: [number, number];
 }
+/** A Uint16Array holds bfloat16. */
 export type Storable = Tensor<Float32Array | Uint16Array | Uint8Array>;
 
 const LENGTH_BYTES = 8;
+
+const TO_FLOAT32: Partial<Record<string, (buffer: ArrayBuffer) => Float32Array>> = {
+  F32: (buffer) => new Float32Array(buffer),
+  BF16(buffer) {
+    const bits = new Uint32Array(new Uint16Array(buffer));
+    for (let i = 0; i < bits.length; i++) bits[i] <<= 16;
+    return new Float32Array(bits.buffer);
+  },
+  F16(buffer) {
+    const view = new DataView(buffer);
+    return new Float32Array(buffer.byteLength / 2).map((_, index) => getFloat16(view, 2 * index, true));
+  },
+};
 
 /** A safetensors file in memory. Graphs point into it by offset, so it doubles as ONNX external data. */
 export class Safetensors {
@@ -36,11 +52,10 @@ export class Safetensors {
 
   floats(name: string): Floats {
     const { dtype, shape } = this.locate(name);
-    const { buffer } = new Uint8Array(this.raw(name));
-    if (dtype === "F32") return { data: new Float32Array(buffer), dims: shape };
-    const bits = new Uint32Array(new Uint16Array(buffer));
-    for (let i = 0; i < bits.length; i++) bits[i] <<= 16;
-    return { data: new Float32Array(bits.buffer), dims: shape };
+    const convert = TO_FLOAT32[dtype];
+    if (!convert) throw new Error(`The tensor ${name} is ${dtype}, which cannot be read as floats`);
+    // The copy also aligns the bytes.
+    return { data: convert(new Uint8Array(this.raw(name)).buffer), dims: shape };
   }
 
   weights(): Weights {

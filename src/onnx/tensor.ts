@@ -1,5 +1,5 @@
-export interface Tensor<Dataset = Float32Array | Int32Array | Uint8Array> {
-  data: Dataset;
+export interface Tensor<Data = Float32Array | Int32Array | Uint8Array> {
+  data: Data;
   dims: readonly number[];
 }
 export type Floats = Tensor<Float32Array>;

@@ -1,19 +1,20 @@
 /** What sort of picture this is, whether it is usable, and whether it is worth reading for text. */
-import { maxBy } from "es-toolkit";
+import { maxBy, zipObject } from "es-toolkit";
 import { resize, type Picture } from "../image/picture.ts";
+import type { ModelSizes } from "../models/base/vision-language.ts";
 import type { Graph, Value } from "../onnx/graph.ts";
 import type { Floats } from "../onnx/tensor.ts";
+import { KINDS, type Kind } from "../shared/description.ts";
 import { patchHead } from "./regions/patch-head.ts";
+import type { TextChance } from "./text/read.ts";
 
-const KINDS = ["photo", "graphic", "screenshot", "chart", "logo", "drawing"] as const;
 export const TRAITS = [...KINDS, "text", "blurred"] as const;
-export type Kind = (typeof KINDS)[number];
 export type Flaw = "blank" | "dark" | "blurred";
 
 export interface Appearance {
   kind: Kind;
   flaw?: Flaw;
-  text: "none" | "possible" | "likely";
+  text: TextChance;
   /** Blurred enough that a caption is a guess. */
   soft: boolean;
 }
@@ -27,21 +28,37 @@ const CUT_OFFS = { notPhoto: -2.5, otherKind: 0, text: -4, likelyText: 0, blurre
 const BLANK_RANGE = 6;
 const DARK_HIGHLIGHT = 28;
 
-export function appearanceNetwork(graph: Graph): { traits: Value } {
-  return { traits: patchHead(graph, { name: "appearance", hidden: 32, labels: TRAITS.length }).verdict("whole") };
+export function appearanceNetwork(graph: Graph, sizes: ModelSizes): { traits: Value } {
+  return { traits: patchHead(graph, sizes, { name: "appearance", hidden: 32, labels: TRAITS.length }).verdict("whole") };
 }
 
+type Logits = Record<(typeof TRAITS)[number], number>;
+
 export function classifyAppearance(traits: Floats, picture: Picture): Appearance {
-  const logit = (trait: (typeof TRAITS)[number]): number => traits.data[TRAITS.indexOf(trait)];
+  const logits: Logits = zipObject([...TRAITS], [...traits.data]);
   const exposure = exposureFlaw(picture);
-  const mayHoldText = exposure !== "blank" && logit("text") > CUT_OFFS.text;
-  const other = maxBy(KINDS.slice(1), logit)!;
-  const clearly = logit(other) > CUT_OFFS.otherKind && (other === "screenshot" || logit(other) > logit("photo"));
-  const kind = clearly ? other : logit("photo") > CUT_OFFS.notPhoto ? "photo" : mayHoldText ? "graphic" : "drawing";
-  const lightOnDark = exposure === "dark" && logit("text") > CUT_OFFS.likelyText;
-  const flaw = (lightOnDark ? undefined : exposure) ?? (logit("blurred") > CUT_OFFS.blurred ? "blurred" : undefined);
-  const text = !mayHoldText ? "none" : logit("text") > CUT_OFFS.likelyText ? "likely" : "possible";
-  return { kind, flaw, text, soft: logit("blurred") > CUT_OFFS.soft };
+  const text = exposure === "blank" ? "none" : textChance(logits);
+  // Dim letters on black are a dark theme, and not a failed photo.
+  const exposed = exposure === "dark" && text === "likely" ? undefined : exposure;
+  return {
+    kind: kindOf(logits, text),
+    flaw: exposed ?? (logits.blurred > CUT_OFFS.blurred ? "blurred" : undefined),
+    text,
+    soft: logits.blurred > CUT_OFFS.soft,
+  };
+}
+
+const textChance = ({ text }: Logits): TextChance =>
+  text > CUT_OFFS.likelyText ? "likely" : text > CUT_OFFS.text ? "possible" : "none";
+
+/** Each kind has a logit of its own, so several may be high, or none. */
+function kindOf(logits: Logits, text: TextChance): Kind {
+  const other = maxBy(KINDS.slice(1), (kind) => logits[kind])!;
+  // Screenshots often hold photos, so that kind need not beat "photo".
+  if (logits[other] > CUT_OFFS.otherKind && (other === "screenshot" || logits[other] > logits.photo)) return other;
+  if (logits.photo > CUT_OFFS.notPhoto) return "photo";
+  // It is no photo and nothing else fits, so it gets one of the two vaguest names.
+  return text === "none" ? "drawing" : "graphic";
 }
 
 function exposureFlaw(picture: Picture): Flaw | undefined {

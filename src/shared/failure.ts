@@ -5,7 +5,9 @@ const FAILURES = [
   "failTooLarge",
   "failTimeout",
   "failModelMissing",
+  "failModelMismatch",
   "failCrashed",
+  "failCancelled",
   "failGone",
   "failPrivate",
   "failDiskFull",
@@ -24,5 +26,6 @@ export const failure = (code: FailureCode, cause?: unknown): Error => new Error(
 export function codeOf(error: unknown): FailureCode {
   const { message, name, inner } = error as Error & { inner?: Error };
   if ([name, inner?.name].includes("QuotaExceededError")) return "failDiskFull";
+  if (name === "ModelMismatchError") return "failModelMismatch";
   return FAILURES.find((code) => code === message) ?? "failUnknown";
 }

@@ -1,7 +1,7 @@
 /** Every call between the extension's contexts. */
 import type { Box } from "../image/geometry.ts";
-import type { Description, Style } from "../pipeline/describe.ts";
 import type { Feedback } from "./correction.ts";
+import type { Description, Passage, Style, Told } from "./description.ts";
 import type { FailureCode } from "./failure.ts";
 import type { Preferences, Settings, SiteSettings } from "./settings.ts";
 
@@ -55,7 +55,8 @@ export interface Selection {
 
 export interface Opened extends Described {
   wording: Wording;
-  authorText: string;
+  /** The alt text that the page gave it. */
+  authored?: Passage;
   /** Nothing may be stored about it. */
   isPrivate: boolean;
 }
@@ -68,6 +69,15 @@ export interface EngineState {
   stages: Record<string, number>;
 }
 
+/** Calls to the model's host that take long. Each may send partial results, and ends when its caller cancels or leaves. */
+export interface Jobs {
+  describe(request: { source: PictureSource; wording: Wording; priority: Priority }): Described;
+  /** Only for our own pages, like `ask`. */
+  more(request: { key: string; told: Told; wording: Wording }): Worded;
+  ask(request: { key: string; question: string }): Description;
+}
+
+/** Calls with one reply. */
 export interface Protocol {
   /** What content scripts may ask of the background. */
   background: {
@@ -75,10 +85,6 @@ export interface Protocol {
     wakeHost(): void;
     /** The visible tab as a data address. */
     capture(): string;
-  };
-  /** What content scripts may ask of the model's host. */
-  host: {
-    describe(request: { source: PictureSource; wording: Wording; priority: Priority }): Described;
   };
   /** What only our own pages may ask of the background. */
   backgroundInternal: {
@@ -95,8 +101,6 @@ export interface Protocol {
   hostInternal: {
     state(): EngineState;
     preview(request: { key: string }): Blob;
-    more(request: { key: string; told: string; wording: Wording }): Worded;
-    ask(request: { key: string; question: string; wording: Wording }): string;
     correct(request: { key: string; feedback: Feedback; original: Description }): void;
     correctionsChanged(): void;
   };

@@ -1,5 +1,6 @@
 /** Every change to the user's corrections. Each one drops what was learned from the old state in the same transaction. */
-import { atomically, database, type StoredCorrection } from "./database.ts";
+import type { StoredCorrection } from "../learning/store.ts";
+import { atomically, database } from "./database.ts";
 
 export interface WithPicture {
   correction: StoredCorrection;
@@ -49,7 +50,7 @@ export function deleteAllCorrections(): Promise<void> {
   return atomically(async () => void (await Promise.all(database.tables.map((table) => table.clear()))));
 }
 
-/** An adapter cannot forget one example, so it starts again from the others. */
+/** A LoRA cannot forget one example, so it starts again from the others. */
 async function unlearn(ids: string[]): Promise<void> {
   // CutMix variants quote their partner's caption.
   const quotes = ({ partner }: { partner?: string }): boolean => ids.includes(partner!);

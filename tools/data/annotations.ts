@@ -2,10 +2,11 @@
 import { capitalize, uniqBy, upperFirst } from "es-toolkit";
 import pluralize from "pluralize";
 import type { Lexicon, Mention } from "../../src/english/lexicon.ts";
-import { area, enclose, WHOLE, type Box } from "../../src/image/geometry.ts";
-import { pool } from "../../src/models/smolvlm/encoder.ts";
+import { area, enclose, iou, WHOLE, type Box } from "../../src/image/geometry.ts";
+import { pool } from "../../src/models/base/grid.ts";
 import { unit, type Floats } from "../../src/onnx/tensor.ts";
 import type { Region } from "../../src/pipeline/regions/region.ts";
+import type { RankedRegion } from "../../src/pipeline/regions/select.ts";
 import type { AnyPhoto, CocoPhoto, EntitiesPhoto } from "./dataset.ts";
 import { labelOfClass } from "./word-lists.ts";
 
@@ -61,10 +62,26 @@ export function trueRegion(
   { label, boxes }: Pick<GroundedMention, "label" | "boxes">,
   tokens: Floats,
   lexicon: Lexicon,
-): Region {
+): RankedRegion {
   const whole = !boxes.length || lexicon.isSetting(label);
   const box = whole ? WHOLE : enclose(boxes);
   const features = unit(pool(tokens, box));
   const count = whole ? 1 : boxes.length;
-  return { box, label, category: lexicon.categoryOf(label), confidence: 1, interest: 1, features, count };
+  const category = lexicon.categoryOf(label);
+  return { id: label, box, label, category, confidence: 1, interest: 1, salience: 1, features, count };
 }
+
+const MATCH_IOU = 0.4;
+
+/**
+ * The detections that are the thing mentioned, by one of its boxes or all of them together. Patches are coarse and
+ * a small thing's box seldom matches, so the closest of that name stands in.
+ */
+export function meantBy<Item extends Region>({ label, boxes }: GroundedMention, regions: Item[]): Item[] {
+  const places = boxes.length ? [...boxes, enclose(boxes)] : [WHOLE];
+  const fit = (region: Item): number => Math.max(...places.map((box) => iou(box, region.box)));
+  const alike = regions.filter((region) => region.label === label);
+  const bar = Math.min(MATCH_IOU, Math.max(...alike.map(fit)));
+  return alike.filter((region) => fit(region) >= bar);
+}
+

@@ -1,5 +1,5 @@
 /** Model-written corrections to what the counts say about nouns. */
-import type { Category } from "../../src/pipeline/regions/region.ts";
+import type { Category } from "../../src/shared/description.ts";
 
 const words = (list: string): Set<string> => new Set(list.trim().split(/\s+/));
 

@@ -1,16 +1,15 @@
 /** The evaluation of Show, Prefer and Tell, on the Entities test photos. */
 import { compact, meanBy, range, uniqBy } from "es-toolkit";
 import path from "node:path";
-import { wordsOf } from "../../src/english/grammar.ts";
+import { wordsOf } from "../../src/english/words.ts";
 import type { Caption } from "../../src/pipeline/caption/captioner.ts";
 import type { Strategy } from "../../src/pipeline/regions/planner.ts";
 import { MAX_DETAIL } from "../../src/shared/limits.ts";
-import { annotate, trueRegion } from "../data/annotations.ts";
+import { annotate, meantBy, trueRegion } from "../data/annotations.ts";
 import { hasPixels, type EntitiesPhoto } from "../data/dataset.ts";
 import { ciderScorer } from "../metrics/cider.ts";
 import { meteor } from "../metrics/meteor.ts";
 import { percent, plotLines, printTable, type TableRow } from "../metrics/report.ts";
-import { meantBy } from "../train/planner.ts";
 import { each, type Evaluation } from "./evaluation.ts";
 
 interface Result extends Pick<Caption, "text" | "planned"> {

@@ -1,8 +1,10 @@
 import { memoize } from "es-toolkit";
-import { withoutGender } from "../../src/english/grammar.ts";
+import { withoutGender } from "../../src/english/gender.ts";
 import type { Learner } from "../../src/learning/learner.ts";
 import { Progress } from "../../src/node/progress.ts";
-import type { Analysis, Describer, Style } from "../../src/pipeline/describe.ts";
+import type { Analysis } from "../../src/pipeline/analysis.ts";
+import type { Describer } from "../../src/pipeline/describe.ts";
+import type { Style } from "../../src/shared/description.ts";
 import { DEFAULT_DETAIL } from "../../src/shared/limits.ts";
 import { pictureOf, type CocoPhoto, type Dataset } from "../data/dataset.ts";
 import { ciderScorer } from "../metrics/cider.ts";

@@ -1,12 +1,12 @@
 /** Pictures that are not plain photos, and questions. The sets without a split are reported on their odd lines. */
 import { groupBy, meanBy, range, sumBy } from "es-toolkit";
-import { wordsOf } from "../../src/english/grammar.ts";
+import { wordsOf } from "../../src/english/words.ts";
 import { readPicture } from "../../src/node/picture-file.ts";
 import { Random } from "../../src/shared/random.ts";
+import { tally } from "../data/tally.ts";
 import { labelOfClass } from "../data/word-lists.ts";
 import { percent, printTable } from "../metrics/report.ts";
 import { render } from "../rendered/index.ts";
-import { tally } from "../train/lexicon.ts";
 import { DEFAULT_STYLE, each, type Evaluation } from "./evaluation.ts";
 
 const RENDERED_POSTS = 12;

@@ -2,10 +2,9 @@
 import { groupBy, mean } from "es-toolkit";
 import { kmeans } from "ml-kmeans";
 import path from "node:path";
-import { nounPhrase } from "../../src/english/lexicon.ts";
+import { nounPhrase } from "../../src/english/noun-phrases.ts";
 import { area } from "../../src/image/geometry.ts";
 import type { Method } from "../../src/learning/learner.ts";
-import { Pupil } from "../../src/learning/pupil.ts";
 import { unit, weightedMean } from "../../src/onnx/tensor.ts";
 import type { Feedback } from "../../src/shared/correction.ts";
 import { annotate } from "../data/annotations.ts";

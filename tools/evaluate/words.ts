@@ -1,9 +1,8 @@
 /** Teaches five new words in turn, then checks that they carry over and that nothing else got worse. */
 import { mean } from "es-toolkit";
 import { sentence } from "../../src/english/grammar.ts";
-import { nounPhrase } from "../../src/english/lexicon.ts";
+import { nounPhrase } from "../../src/english/noun-phrases.ts";
 import { area } from "../../src/image/geometry.ts";
-import { Pupil } from "../../src/learning/pupil.ts";
 import type { CocoPhoto } from "../data/dataset.ts";
 import { percent, printTable } from "../metrics/report.ts";
 import { each, type Evaluation } from "./evaluation.ts";

@@ -1,7 +1,7 @@
 /** CIDEr-D (Vedantam et al. 2015), times 100. */
 import { mean, range, sumBy } from "es-toolkit";
-import { wordsOf } from "../../src/english/grammar.ts";
-import { tally } from "../train/lexicon.ts";
+import { wordsOf } from "../../src/english/words.ts";
+import { tally } from "../data/tally.ts";
 
 const ORDERS = [1, 2, 3, 4];
 const LENGTH_SIGMA = 6;

@@ -1,7 +1,7 @@
 /** METEOR 1.5's scoring (Denkowski and Lavie 2014) with exact and stem matches only, times 100. */
 import { maxBy, sumBy } from "es-toolkit";
 import { stemmer } from "stemmer";
-import { wordsOf } from "../../src/english/grammar.ts";
+import { wordsOf } from "../../src/english/words.ts";
 
 const [ALPHA, BETA, GAMMA, DELTA, STEM_WEIGHT] = [0.85, 0.2, 0.6, 0.75, 0.6];
 const FUNCTION_WORDS = new Set(

@@ -2,7 +2,7 @@
 import sharp, { type Sharp } from "sharp";
 import type { Picture } from "../../src/image/picture.ts";
 import { readPicture } from "../../src/node/picture-file.ts";
-import type { Kind } from "../../src/pipeline/appearance.ts";
+import type { Kind } from "../../src/shared/description.ts";
 import { Random } from "../../src/shared/random.ts";
 import type { CocoPhoto } from "../data/dataset.ts";
 import { Canvas } from "./canvas.ts";

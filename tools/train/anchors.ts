@@ -1,7 +1,7 @@
-/** Builds the anchors that learning replays, and the norms by which it compares looks. */
+/** Builds the anchors that learning replays, and the norms by which it compares pictures. */
 import { area } from "../../src/image/geometry.ts";
 import type { AnchorPiece } from "../../src/learning/adapter/anchors.ts";
-import { pool } from "../../src/models/smolvlm/encoder.ts";
+import { pool } from "../../src/models/base/grid.ts";
 import { modelFiles } from "../../src/node/model-files.ts";
 import { nodeRuntime } from "../../src/node/runtime.ts";
 import { floats, weightedMean, type Weights } from "../../src/onnx/tensor.ts";
@@ -26,10 +26,10 @@ const PHOTOS_PER_ANCHOR = 12;
 
 export async function buildAnchors(run: TrainingRun): Promise<void> {
   const [encodings, describer] = [await Encodings.open(run), await Describer.load(nodeRuntime, modelFiles)];
-  const { lexicon, captioner, language } = describer;
+  const { lexicon, captioner, model } = describer;
   const photos = run.data.coco("train");
   const tensors: Weights = {};
-  const metadata: Record<string, string> = {};
+  const captions: Record<string, AnchorPiece[]> = {};
   for (const labels of PLANS) {
     const votes = (photo: (typeof photos)[number]): number =>
       Math.min(...labels.map((label) => photo.captions.filter((caption) => lexicon.find(caption, label)).length));
@@ -39,12 +39,12 @@ export async function buildAnchors(run: TrainingRun): Promise<void> {
     const regions = labels.map((label) => trueRegion({ label, boxes: [[0.2, 0.2, 0.8, 0.8]] }, image, lexicon));
     const anything = new BeamPenalty(lexicon, new Map(lexicon.data.exhaustive.map((label) => [label, 1])));
     const plan = regions.map((region) => ({ region, label: region.label }));
-    const { pieces } = await captioner.writer.sentence(await language.about(image), plan, anything);
+    const { pieces } = await captioner.search.sentence(await model.continue(image), plan, anything);
     const stored = regions.map(({ box, category, label, count }, index): AnchorPiece => {
       return { box, category, label, count, text: pieces[index] };
     });
     tensors[labels.join("+")] = image;
-    metadata[labels.join("+")] = JSON.stringify(stored);
+    captions[labels.join("+")] = stored;
   }
 
   const looks: Float32Array[] = [];
@@ -57,5 +57,6 @@ export async function buildAnchors(run: TrainingRun): Promise<void> {
   const spread = weightedMean(looks.map((look) => look.map((value, index) => (value - mean[index]) ** 2))).map(
     Math.sqrt,
   );
+  const metadata = { anchors: JSON.stringify(captions) };
   await run.publish("anchors.safetensors", { ...tensors, mean: floats(mean), spread: floats(spread) }, metadata);
 }

@@ -1,6 +1,7 @@
 /** Trains the head that tells photos from other pictures, and notices text and blur. */
 import { range } from "es-toolkit";
 import { crop, viewOf } from "../../src/image/framing.ts";
+import { CAPTIONER } from "../../src/models/captioner.ts";
 import { Progress } from "../../src/node/progress.ts";
 import { Graph } from "../../src/onnx/graph.ts";
 import { binaryCrossEntropy } from "../../src/onnx/losses.ts";
@@ -48,7 +49,7 @@ export async function trainAppearance(run: TrainingRun): Promise<void> {
   const weights = await run.fit({
     name: "appearance",
     graph,
-    loss: binaryCrossEntropy(graph, appearanceNetwork(graph).traits, graph.input("targets"), graph.scalar(1)),
+    loss: binaryCrossEntropy(graph, appearanceNetwork(graph, CAPTIONER.spec.sizes).traits, graph.input("targets"), graph.scalar(1)),
     items: [...rendered, ...rendered, ...real],
     feeds: async ({ patches, traits }, random) => ({
       patches: dropChannels(await patches(), random),

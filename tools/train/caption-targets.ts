@@ -1,6 +1,7 @@
-/** Turns a photo's captions into what the caption adapter learns from. */
+/** Turns a photo's captions into what the caption LoRA learns from. */
 import { uniqBy } from "es-toolkit";
-import { nounPhrase, type Lexicon } from "../../src/english/lexicon.ts";
+import type { Lexicon } from "../../src/english/lexicon.ts";
+import { nounPhrase } from "../../src/english/noun-phrases.ts";
 import { WHOLE } from "../../src/image/geometry.ts";
 import type { Floats } from "../../src/onnx/tensor.ts";
 import type { Pointer } from "../../src/pipeline/caption/pointer.ts";

@@ -1,11 +1,7 @@
-/** Trains the caption adapter and the region pointer. */
-import { idleAdapter } from "../../src/models/smolvlm/decoder-graph.ts";
-import { Language } from "../../src/models/smolvlm/model.ts";
-import { Tokenizer } from "../../src/models/smolvlm/tokenizer.ts";
+/** Trains the caption LoRA and the region pointer. */
+import { CAPTIONER } from "../../src/models/captioner.ts";
 import { modelFiles } from "../../src/node/model-files.ts";
 import { nodeRuntime } from "../../src/node/runtime.ts";
-import { Graph } from "../../src/onnx/graph.ts";
-import { Safetensors } from "../../src/onnx/safetensors.ts";
 import { PointerRows } from "../../src/pipeline/caption/pointer.ts";
 import { targetFeeds, targetLoss } from "../../src/pipeline/caption/targets.ts";
 import { annotate } from "../data/annotations.ts";
@@ -19,19 +15,18 @@ const EPOCHS = 1.6;
 const CAPTIONS_PER_STEP = { coco: 5, entities: 3 };
 
 export async function trainCaptions(run: TrainingRun): Promise<void> {
-  const [encodings, lexicon, tokens] = [await Encodings.open(run), await loadLexicon(), await Tokenizer.load(modelFiles)];
-  const pack = new Safetensors(await modelFiles("decoder.int8"));
-  const language = await Language.load(nodeRuntime, pack, tokens, idleAdapter(pack, "caption"));
-  const writer = new PointerRows(tokens);
+  const [encodings, lexicon] = [await Encodings.open(run), await loadLexicon()];
+  const model = await CAPTIONER.load(nodeRuntime, modelFiles, { trainableCaption: true });
+  const rows = new PointerRows(model);
   const { tokens: blank } = await encodings.blank();
-  const blankPrefix = await language.prefix(blank);
+  const blankPrefix = await model.prefix(blank);
 
   const unseen = run.data.coco("no-pixels").filter((_, index) => index % 2);
-  const graph = new Graph({ pack, frozen: idleAdapter(pack, "user"), differentiable: true });
+  const decoder = await CAPTIONER.decoderGraph(modelFiles, "caption");
   const weights = await run.fit<AnyPhoto>({
     name: "caption",
-    graph,
-    loss: targetLoss(graph),
+    graph: decoder.graph,
+    loss: targetLoss(decoder),
     // Captions without pixels still teach how people speak of the scenes that our photos lack.
     items: [...rebalanced(trainingPhotos(run), 2), ...unseen].filter((photo) =>
       annotate(photo, lexicon).captions.some(({ mentions }) => mentions.length),
@@ -41,8 +36,8 @@ export async function trainCaptions(run: TrainingRun): Promise<void> {
       const image = blind ? blank : (await encodings.ofPhoto(photo)).tokens;
       const captions = random.shuffled(annotate(photo, lexicon).captions.filter(({ mentions }) => mentions.length));
       const chosen = captions.slice(0, CAPTIONS_PER_STEP["boxes" in photo ? "coco" : "entities"]);
-      const scripts = targetCaptions(chosen, { image, blind, lexicon, random });
-      return targetFeeds(writer, blind ? blankPrefix : await language.prefix(image), scripts);
+      const targets = targetCaptions(chosen, { image, blind, lexicon, random });
+      return targetFeeds(rows, blind ? blankPrefix : await model.prefix(image), targets);
     },
     epochs: EPOCHS,
     batch: 4,

@@ -1,12 +1,13 @@
 /** Trains the network that tells one person or animal from several. Boxes cannot: things that touch become one. */
 import { meanBy } from "es-toolkit";
-import { namesSeveral, type Lexicon } from "../../src/english/lexicon.ts";
+import type { Lexicon } from "../../src/english/lexicon.ts";
+import { namesSeveral } from "../../src/english/plurals.ts";
+import { CAPTIONER } from "../../src/models/captioner.ts";
 import { Graph } from "../../src/onnx/graph.ts";
 import { binaryCrossEntropy } from "../../src/onnx/losses.ts";
 import type { Feeds } from "../../src/onnx/runtime.ts";
 import { floats, type Weights } from "../../src/onnx/tensor.ts";
-import { COUNTED, countingInputs } from "../../src/pipeline/regions/count.ts";
-import { countingNetwork } from "../../src/pipeline/regions/layers.ts";
+import { COUNTED, countingInputs, countingNetwork } from "../../src/pipeline/regions/count.ts";
 import { annotate, type Annotation } from "../data/annotations.ts";
 import { trainingPhotos, type Encodings } from "./encodings.ts";
 import type { TrainingRun } from "./training-run.ts";
@@ -21,7 +22,7 @@ export async function trainCounting(run: TrainingRun, encodings: Encodings, lexi
   return run.fit({
     name: "counting",
     graph,
-    loss: binaryCrossEntropy(graph, countingNetwork(graph).logits, graph.input("targets"), graph.input("weights")),
+    loss: binaryCrossEntropy(graph, countingNetwork(graph, CAPTIONER.spec.sizes).logits, graph.input("targets"), graph.input("weights")),
     items,
     feeds: (feeds) => feeds,
     epochs: 12,

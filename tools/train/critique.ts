@@ -1,18 +1,14 @@
 /**
- * Self-critical training (Rennie et al. 2017) of the caption adapter. So far it has copied people's captions, given
+ * Self-critical training (Rennie et al. 2017) of the caption LoRA. So far it has copied people's captions, given
  * the regions that they named. Here it words the detector's own plans, and learns from which of its drafts were better.
  */
 import { mean, sumBy } from "es-toolkit";
-import { withoutGender } from "../../src/english/grammar.ts";
+import { withoutGender } from "../../src/english/gender.ts";
 import type { Lexicon } from "../../src/english/lexicon.ts";
-import { weightsOf } from "../../src/models/packs.ts";
-import { idleAdapter } from "../../src/models/smolvlm/decoder-graph.ts";
-import { Language } from "../../src/models/smolvlm/model.ts";
-import { Tokenizer } from "../../src/models/smolvlm/tokenizer.ts";
+import { weightsOf } from "../../src/models/base/files.ts";
+import { CAPTIONER } from "../../src/models/captioner.ts";
 import { modelFiles } from "../../src/node/model-files.ts";
 import { nodeRuntime } from "../../src/node/runtime.ts";
-import { Graph } from "../../src/onnx/graph.ts";
-import { Safetensors } from "../../src/onnx/safetensors.ts";
 import { BeamSearch, type Hypothesis } from "../../src/pipeline/caption/beam-search.ts";
 import { pointersFor } from "../../src/pipeline/caption/captioner.ts";
 import { BeamPenalty } from "../../src/pipeline/caption/penalties.ts";
@@ -37,21 +33,20 @@ const COSTS = { invented: 0.6, unmentioned: 0.25 };
 const HUMAN_WEIGHT = 0.1;
 
 export async function critiqueCaptions(run: TrainingRun): Promise<void> {
-  const [encodings, lexicon, tokens] = [await Encodings.open(run), await loadLexicon(), await Tokenizer.load(modelFiles)];
-  const pack = new Safetensors(await modelFiles("decoder.int8"));
-  const decoder = await Language.load(nodeRuntime, pack, tokens, {});
-  const planner = await Planner.load(nodeRuntime, modelFiles, lexicon, tokens);
-  const rows = new PointerRows(tokens);
-  const writer = new BeamSearch(rows);
+  const [encodings, lexicon] = [await Encodings.open(run), await loadLexicon()];
+  const base = await CAPTIONER.load(nodeRuntime, modelFiles, { trainableCaption: true });
+  const planner = await Planner.load(nodeRuntime, modelFiles, lexicon, base);
+  const rows = new PointerRows(base);
+  const beams = new BeamSearch(rows);
   const blank = await encodings.blank();
   const [photos, unseen] = [run.data.coco("train"), run.data.coco("no-pixels")];
   const reward = rewarder([...photos, ...unseen], lexicon);
 
-  const graph = new Graph({ pack, frozen: idleAdapter(pack, "user"), differentiable: true });
+  const decoder = await CAPTIONER.decoderGraph(modelFiles, "caption");
   const weights = await run.fit<AnyPhoto>({
     name: "critique",
-    graph,
-    loss: targetLoss(graph),
+    graph: decoder.graph,
+    loss: targetLoss(decoder),
     start: await weightsOf(modelFiles, "caption.safetensors"),
     items: [
       ...rebalanced(photos, 3),
@@ -59,13 +54,13 @@ export async function critiqueCaptions(run: TrainingRun): Promise<void> {
       ...run.data.entities("train").filter(hasPixels).slice(0, 300),
     ].filter((photo) => annotate(photo, lexicon).captions.some(({ mentions }) => mentions.length)),
     async feeds(photo, random, current) {
-      const language = decoder.with(current);
+      const model = base.withCaptionLora(current);
       const blind = !hasPixels(photo);
       const { patches, tokens: image } = blind ? blank : await encodings.ofPhoto(photo);
       const annotation = annotate(photo, lexicon);
       const captions = random.shuffled(annotation.captions.filter(({ mentions }) => mentions.length));
       const human = targetCaptions(captions.slice(0, "boxes" in photo ? 1 : 3), { image, blind, lexicon, random });
-      const scripts: TargetCaption[] = human.map((script) => ({ ...script, weight: HUMAN_WEIGHT }));
+      const targets: TargetCaption[] = human.map((target) => ({ ...target, weight: HUMAN_WEIGHT }));
       if ("boxes" in photo) {
         // The detector knows its training photos too well, so it sees them through noise.
         const { regions, presence } = blind
@@ -74,11 +69,11 @@ export async function critiqueCaptions(run: TrainingRun): Promise<void> {
         const detail = random.pick(LEVELS);
         const main = await planner.order(mainRegions(await planner.rank(regions), detail, lexicon));
         const plan = pointersFor(main, detail);
-        const drafts = await writer.drafts(await language.about(image), plan, new BeamPenalty(lexicon, presence), DRAFTS);
+        const drafts = await beams.search(await model.continue(image), plan, new BeamPenalty(lexicon, presence), DRAFTS);
         const rewards = drafts.map((draft) => reward(draft, plan, photo));
-        scripts.push(...drafts.map((draft, index) => targetCaption(draft, plan, rewards[index] - mean(rewards))));
+        targets.push(...drafts.map((draft, index) => targetCaption(draft, plan, rewards[index] - mean(rewards))));
       }
-      return targetFeeds(rows, await language.prefix(image), scripts);
+      return targetFeeds(rows, await model.prefix(image), targets);
     },
     // Three times as long gave no more CIDEr, and began to join things in ways that make no sense.
     epochs: 0.5,

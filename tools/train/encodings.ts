@@ -1,12 +1,12 @@
 import { once } from "es-toolkit";
 import { Lexicon } from "../../src/english/lexicon.ts";
 import type { Picture } from "../../src/image/picture.ts";
-import { parseJson, weightsOf } from "../../src/models/packs.ts";
-import { SmolVlmEncoder, type Encoding } from "../../src/models/smolvlm/encoder.ts";
+import { parseJson, weightsOf } from "../../src/models/base/files.ts";
+import type { Encoding } from "../../src/models/base/vision-language.ts";
+import { CAPTIONER } from "../../src/models/captioner.ts";
 import { modelFiles } from "../../src/node/model-files.ts";
 import { Progress } from "../../src/node/progress.ts";
 import { nodeRuntime } from "../../src/node/runtime.ts";
-import { Safetensors } from "../../src/onnx/safetensors.ts";
 import type { Weights } from "../../src/onnx/tensor.ts";
 import { hasPixels, pictureOf, showsPeople, type AnyPhoto } from "../data/dataset.ts";
 import { closeUps } from "./close-ups.ts";
@@ -16,7 +16,7 @@ import type { TrainingRun } from "./training-run.ts";
 export class Encodings {
   private readonly encoder = once(async () => {
     const student = await weightsOf(modelFiles, "student.safetensors");
-    return SmolVlmEncoder.load(nodeRuntime, new Safetensors(await modelFiles("vision.int8")), student);
+    return CAPTIONER.loadEncoder(nodeRuntime, modelFiles, student);
   });
 
   private constructor(
@@ -29,7 +29,7 @@ export class Encodings {
   }
 
   async of(id: string, picture: () => Promise<Picture>): Promise<Encoding> {
-    const encode = async (): Promise<Weights> => ({ ...(await (await this.encoder()).glance(await picture())) });
+    const encode = async (): Promise<Weights> => ({ ...(await (await this.encoder()).encode(await picture(), "low")) });
     const { patches, tokens } = await this.run.cached(`student-${this.version}/${id}`, encode);
     return { patches, tokens };
   }

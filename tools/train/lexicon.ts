@@ -2,9 +2,10 @@
 import { maxBy, uniq } from "es-toolkit";
 import pluralize from "pluralize";
 import { Lexicon, type LexiconData } from "../../src/english/lexicon.ts";
-import { CATEGORIES, type Category } from "../../src/pipeline/regions/region.ts";
+import { CATEGORIES, type Category } from "../../src/shared/description.ts";
 import { CHECKED } from "../data/checklist.ts";
 import { hasPixels, type EntitiesPhoto } from "../data/dataset.ts";
+import { tally } from "../data/tally.ts";
 import * as lists from "../data/word-lists.ts";
 import type { TrainingRun } from "./training-run.ts";
 
@@ -83,8 +84,3 @@ function headNouns(photos: EntitiesPhoto[]): Record<"nouns" | "types", Map<strin
   return { nouns, types };
 }
 
-export function tally(items: string[]): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const item of items) counts.set(item, (counts.get(item) ?? 0) + 1);
-  return counts;
-}

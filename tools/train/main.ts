@@ -11,7 +11,7 @@ import { encodePhotos } from "./encodings.ts";
 import { buildLexicon } from "./lexicon.ts";
 import { trainPlanner } from "./planner.ts";
 import { trainRegions } from "./regions.ts";
-import { distil } from "./student.ts";
+import { trainStudent } from "./student.ts";
 import { TrainingRun } from "./training-run.ts";
 import { buildVocabulary } from "./vocabulary.ts";
 
@@ -19,7 +19,7 @@ import { buildVocabulary } from "./vocabulary.ts";
 const STAGES: Record<string, (run: TrainingRun) => Promise<void>> = {
   lexicon: buildLexicon,
   vocabulary: buildVocabulary,
-  student: distil,
+  student: trainStudent,
   encodings: encodePhotos,
   regions: trainRegions,
   planner: trainPlanner,

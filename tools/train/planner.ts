@@ -1,9 +1,8 @@
 /** Trains counting, grouping, selection and ordering. */
 import { chunk, meanBy, range, uniqBy } from "es-toolkit";
 import type { Lexicon } from "../../src/english/lexicon.ts";
-import { enclose, iou, WHOLE } from "../../src/image/geometry.ts";
-import { weightsOf } from "../../src/models/packs.ts";
-import { Tokenizer } from "../../src/models/smolvlm/tokenizer.ts";
+import { weightsOf } from "../../src/models/base/files.ts";
+import { CAPTIONER } from "../../src/models/captioner.ts";
 import { modelFiles } from "../../src/node/model-files.ts";
 import { nodeRuntime } from "../../src/node/runtime.ts";
 import { Graph, type Value } from "../../src/onnx/graph.ts";
@@ -11,26 +10,24 @@ import { binaryCrossEntropy, crossEntropy } from "../../src/onnx/losses.ts";
 import type { Feeds } from "../../src/onnx/runtime.ts";
 import { floats, ints, stack, type Floats, type Weights } from "../../src/onnx/tensor.ts";
 import { detect, detector } from "../../src/pipeline/regions/detect.ts";
-import { adjacent, group, pairInputs } from "../../src/pipeline/regions/group.ts";
-import { groupingNetwork, MAX_ORDERED, selectionNetwork, sinkhornNetwork } from "../../src/pipeline/regions/layers.ts";
-import { orderingInputs } from "../../src/pipeline/regions/order.ts";
+import { adjacent, group, groupingNetwork, pairInputs } from "../../src/pipeline/regions/group.ts";
+import { MAX_ORDERED, orderingInputs, sinkhornNetwork } from "../../src/pipeline/regions/order.ts";
 import type { Region } from "../../src/pipeline/regions/region.ts";
-import { selectionInputs } from "../../src/pipeline/regions/select.ts";
+import { selectionInputs, selectionNetwork } from "../../src/pipeline/regions/select.ts";
 import { Random } from "../../src/shared/random.ts";
-import { annotate, trueRegion, type Annotation, type GroundedMention } from "../data/annotations.ts";
+import { annotate, meantBy, trueRegion, type Annotation } from "../data/annotations.ts";
 import { trainCounting } from "./counting.ts";
 import { Encodings, loadLexicon, rebalanced, trainingPhotos } from "./encodings.ts";
 import type { TrainingRun } from "./training-run.ts";
 
-const MATCH_IOU = 0.4;
-
 export async function trainPlanner(run: TrainingRun): Promise<void> {
-  const [encodings, lexicon, tokens] = [await Encodings.open(run), await loadLexicon(), await Tokenizer.load(modelFiles)];
+  const [encodings, lexicon] = [await Encodings.open(run), await loadLexicon()];
+  const { tokenizer, spec } = await CAPTIONER.load(nodeRuntime, modelFiles, { trainableCaption: true });
   const counting = await trainCounting(run, encodings, lexicon);
   const grouping = await trainGrouping(run, lexicon);
   const frozen = { ...grouping, ...(await weightsOf(modelFiles, "regions.safetensors")) };
   const [headGraph, groupGraph] = [new Graph({ frozen }), new Graph({ frozen })];
-  const head = await nodeRuntime(headGraph, detector(headGraph, lexicon));
+  const head = await nodeRuntime(headGraph, detector(headGraph, spec.sizes, lexicon));
   const grouper = await nodeRuntime(groupGraph, groupingNetwork(groupGraph));
 
   const selections: Feeds[] = [];
@@ -43,7 +40,7 @@ export async function trainPlanner(run: TrainingRun): Promise<void> {
     const regions = [...alone, ...(await group(grouper, alone)).filter(({ count }) => count > 1)];
     const meant = captions.map(({ mentions }) => mentions.flatMap((mention) => meantBy(mention, regions)));
     const shares = regions.map((region) => meanBy(meant, (named) => Number(named.includes(region))));
-    if (regions.length) selections.push({ ...selectionInputs(regions, tokens), ...targetsOf(shares) });
+    if (regions.length) selections.push({ ...selectionInputs(regions, tokenizer), ...targetsOf(shares) });
     orders.push(...ordersOf(captions, image, lexicon));
     // Photos without pixels show the order for scenes that ours lack. Another photo's features are noise to ignore.
     const other = unseen.pop();
@@ -52,7 +49,7 @@ export async function trainPlanner(run: TrainingRun): Promise<void> {
 
   const selection = await run.fit({
     name: "selection",
-    ...yesOrNo((graph) => selectionNetwork(graph, tokens.width)),
+    ...yesOrNo((graph) => selectionNetwork(graph, spec.sizes)),
     items: selections,
     feeds: (feeds) => feeds,
     epochs: 5,
@@ -61,14 +58,14 @@ export async function trainPlanner(run: TrainingRun): Promise<void> {
     decay: 0.1,
   });
   const graph = new Graph({ differentiable: true });
-  const { logits } = sinkhornNetwork(graph, tokens.width);
+  const { logits } = sinkhornNetwork(graph, spec.sizes);
   const ordering = await run.fit({
     name: "ordering",
     graph,
     loss: crossEntropy(graph, logits, graph.indexInput("targets"), graph.scalar(0.25)),
     items: orders,
     // The network treats its rows alike, so they may come in the right order.
-    feeds: (order) => ({ ...orderingInputs(order, tokens), targets: ints(range(order.length), [order.length, 1]) }),
+    feeds: (order) => ({ ...orderingInputs(order, tokenizer), targets: ints(range(order.length), [order.length, 1]) }),
     epochs: 3,
     batch: 16,
     rate: 2e-3,
@@ -83,18 +80,6 @@ function ordersOf(captions: Annotation["captions"], image: Floats, lexicon: Lexi
     .map(({ mentions }) => uniqBy(mentions, ({ label }) => label).slice(0, MAX_ORDERED))
     .filter((distinct) => distinct.length > 1)
     .map((distinct) => distinct.map((mention) => trueRegion(mention, image, lexicon)));
-}
-
-/**
- * The detections that are the thing mentioned, by one of its boxes or all of them together. Patches are coarse and
- * a small thing's box seldom matches, so the closest of that name stands in.
- */
-export function meantBy<Item extends Region>({ label, boxes }: GroundedMention, regions: Item[]): Item[] {
-  const places = boxes.length ? [...boxes, enclose(boxes)] : [WHOLE];
-  const fit = (region: Item): number => Math.max(...places.map((box) => iou(box, region.box)));
-  const alike = regions.filter((region) => region.label === label);
-  const bar = Math.min(MATCH_IOU, Math.max(...alike.map(fit)));
-  return alike.filter((region) => fit(region) >= bar);
 }
 
 /** Two boxes of one label belong together when one phrase names both. That needs no pixels. */

@@ -2,15 +2,15 @@
 import { meanBy } from "es-toolkit";
 import type { Lexicon } from "../../src/english/lexicon.ts";
 import { area, cells, overlap, type Box } from "../../src/image/geometry.ts";
+import { CAPTIONER } from "../../src/models/captioner.ts";
 import { floats, zeros, type Weights } from "../../src/onnx/tensor.ts";
-import { PATCH_GRID } from "../../src/pipeline/regions/patch-head.ts";
 import { isWorn } from "../../src/pipeline/regions/region.ts";
 import { annotate, type Annotation } from "../data/annotations.ts";
 import { checklistOf } from "../data/checklist.ts";
 import type { AnyPhoto } from "../data/dataset.ts";
 
-const GRID = cells(PATCH_GRID);
-/** Boxes under this share of the picture are too small to see at a glance, and count neither way. */
+const GRID = cells(CAPTIONER.spec.sizes.patchGrid);
+/** Boxes under this share of the picture are too small to see at low resolution, and count neither way. */
 const SPECK = 0.003;
 const WEIGHTS = { patch: 0.018, checklist: 1.5, maybeUnlabelled: 0.25, named: 1.5 };
 

@@ -1,4 +1,5 @@
 /** Trains the detector on the distilled tower's patch features. */
+import { CAPTIONER } from "../../src/models/captioner.ts";
 import { Graph } from "../../src/onnx/graph.ts";
 import { binaryCrossEntropy } from "../../src/onnx/losses.ts";
 import { add } from "../../src/onnx/ops.ts";
@@ -16,7 +17,7 @@ const DROPOUT = 0.3;
 export async function trainRegions(run: TrainingRun): Promise<void> {
   const [encodings, lexicon] = [await Encodings.open(run), await loadLexicon()];
   const graph = new Graph({ differentiable: true });
-  const losses = Object.entries(detector(graph, lexicon)).map(([name, value]) =>
+  const losses = Object.entries(detector(graph, CAPTIONER.spec.sizes, lexicon)).map(([name, value]) =>
     binaryCrossEntropy(graph, value, graph.input(`${name}Target`), graph.input(`${name}Weight`)),
   );
   const photos = rebalanced(trainingPhotos(run), 2);

@@ -1,15 +1,13 @@
 /** Teaches the vision tower to give, from a small picture, what it gives from a full-size one. */
 import { partition, range } from "es-toolkit";
 import type { Picture } from "../../src/image/picture.ts";
-import { GLANCE_SIZE, resizeGrid, SmolVlmEncoder, VisionFeeds } from "../../src/models/smolvlm/encoder.ts";
-import { vision, visionConfig } from "../../src/models/smolvlm/vision-graph.ts";
+import { resizeGrid } from "../../src/models/base/grid.ts";
+import { CAPTIONER } from "../../src/models/captioner.ts";
 import { modelFiles } from "../../src/node/model-files.ts";
 import { Progress } from "../../src/node/progress.ts";
 import { nodeRuntime } from "../../src/node/runtime.ts";
-import { Graph } from "../../src/onnx/graph.ts";
 import { squaredError } from "../../src/onnx/losses.ts";
 import { add } from "../../src/onnx/ops.ts";
-import { Safetensors } from "../../src/onnx/safetensors.ts";
 import { dot, floats, row, type Floats, type Weights } from "../../src/onnx/tensor.ts";
 import { pictureOf, showsPeople } from "../data/dataset.ts";
 import { recipeAt, render } from "../rendered/index.ts";
@@ -23,14 +21,12 @@ interface Sample {
   picture(): Promise<Picture>;
 }
 
-export async function distil(run: TrainingRun): Promise<void> {
-  const pack = new Safetensors(await modelFiles("vision.int8"));
-  const teacher = await SmolVlmEncoder.load(nodeRuntime, pack);
-  const layout = new VisionFeeds(pack);
+export async function trainStudent(run: TrainingRun): Promise<void> {
+  const teacher = await CAPTIONER.loadEncoder(nodeRuntime, modelFiles);
   const targets = ({ id, picture }: Sample): Promise<Weights> =>
     run.cached(`teacher/${id}`, async () => {
-      const { tokens, patches } = await teacher.study(await picture());
-      return { tokens, patches: resizeGrid(patches, GLANCE_SIZE / visionConfig(pack).patch_size) };
+      const { tokens, patches } = await teacher.encode(await picture(), "full");
+      return { tokens, patches: resizeGrid(patches, CAPTIONER.spec.sizes.patchGrid) };
     });
 
   const photos = run.data.coco("train");
@@ -45,8 +41,8 @@ export async function distil(run: TrainingRun): Promise<void> {
   const progress = new Progress("Encoding at full size", samples.length);
   for (const sample of samples) await targets(sample).then(() => progress.advance());
 
-  const graph = new Graph({ pack, differentiable: true });
-  const [tokens, patches] = Object.entries(vision(graph)).map(([name, value]) =>
+  const { graph, outputs, feedsOf } = await CAPTIONER.studentGraph(modelFiles);
+  const [tokens, patches] = Object.entries(outputs).map(([name, value]) =>
     squaredError(graph, value, graph.input(`${name}Target`), graph.input(`${name}Weight`)),
   );
   const weights = await run.fit({
@@ -57,7 +53,7 @@ export async function distil(run: TrainingRun): Promise<void> {
     async feeds(sample) {
       const wanted = await targets(sample);
       return {
-        ...layout.of(await sample.picture(), GLANCE_SIZE),
+        ...feedsOf(await sample.picture()),
         tokensTarget: wanted.tokens,
         tokensWeight: relativeWeights(wanted.tokens),
         patchesTarget: wanted.patches,

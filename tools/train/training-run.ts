@@ -1,14 +1,14 @@
 import { mapKeys, mapValues, mean, pickBy } from "es-toolkit";
 import path from "node:path";
-import { sha256, type FileStore } from "../../src/models/base/hub.ts";
-import type { TrainedName } from "../../src/models/packs.ts";
+import { checkBaseModel, type TrainedName, type WeightsName } from "../../src/models/base/files.ts";
+import { modelId, sha256, type Bytes, type FileStore } from "../../src/models/base/hub.ts";
 import { folderStore } from "../../src/node/folder-store.ts";
 import { modelFiles, TRAINED_FOLDER } from "../../src/node/model-files.ts";
 import { Progress } from "../../src/node/progress.ts";
 import { nodeRuntime } from "../../src/node/runtime.ts";
 import type { Graph, Value } from "../../src/onnx/graph.ts";
 import type { Feeds } from "../../src/onnx/runtime.ts";
-import { encodeSafetensors, Safetensors, toBfloat16 } from "../../src/onnx/safetensors.ts";
+import { encodeSafetensors, Safetensors, toBfloat16, type Storable } from "../../src/onnx/safetensors.ts";
 import type { Weights } from "../../src/onnx/tensor.ts";
 import { freshState, initialWeights, Trainer, type TrainerState } from "../../src/onnx/trainer.ts";
 import { Random } from "../../src/shared/random.ts";
@@ -40,13 +40,17 @@ export class TrainingRun {
     folder: string,
     readonly seed: number,
   ) {
-    this.store = folderStore(path.resolve(folder));
+    this.store = folderStore(path.resolve(folder, modelId("captioner").replace(/\W+/g, "-")));
   }
 
   /** Computes tensors once and keeps them on disk. */
   async cached(key: string, compute: () => Promise<Weights>): Promise<Weights> {
-    if (!(await this.store.has(key))) await this.store.put(key, encodeSafetensors(mapValues(await compute(), toBfloat16)));
-    return new Safetensors(await this.store.get(key)).weights();
+    if (!(await this.store.has(key))) await this.store.put(key, encode(mapValues(await compute(), toBfloat16)));
+    return (await this.read(key)).weights();
+  }
+
+  private async read(key: string): Promise<Safetensors> {
+    return checkBaseModel(`The training cache's ${key}`, new Safetensors(await this.store.get(key)), "captioner");
   }
 
   /** A short hash of trained files, for naming what was computed from them. */
@@ -55,15 +59,15 @@ export class TrainingRun {
     return (await sha256(Buffer.concat(files))).slice(0, 8);
   }
 
-  async publish(name: TrainedName, weights: Weights, metadata?: Record<string, string>): Promise<void> {
-    await folderStore(TRAINED_FOLDER).put(name, encodeSafetensors(mapValues(weights, toBfloat16), metadata));
+  async publish(name: WeightsName, weights: Weights, metadata?: Record<string, string>): Promise<void> {
+    await folderStore(TRAINED_FOLDER).put(name, encode(mapValues(weights, toBfloat16), metadata));
   }
 
   async publishJson(name: TrainedName, value: unknown): Promise<void> {
     await folderStore(TRAINED_FOLDER).put(name, new TextEncoder().encode(`${JSON.stringify(value)}\n`));
   }
 
-  /** Runs stages in order, leaving out those that an interrupted work of the same list had finished. */
+  /** Runs stages in order, leaving out those that an interrupted run of the same list had finished. */
   async resume(stages: [name: string, work: () => Promise<void>][]): Promise<void> {
     const marks = stages.map(([name]) => `checkpoints/done-${this.seed}-${stages.length}-${name}`);
     for (const [index, [, work]] of stages.entries()) {
@@ -73,7 +77,7 @@ export class TrainingRun {
     await Promise.all(marks.map((mark) => this.store.delete(mark)));
   }
 
-  /** Trains with a warm-up and a linear decay. Each step has its own seed, so a resumed work repeats an unbroken one. */
+  /** Trains with a warm-up and a linear decay. Each step has its own seed, so a resumed run repeats an unbroken one. */
   async fit<Item>(options: FitOptions<Item>): Promise<Weights> {
     const { name, graph, items, epochs, batch } = options;
     const trainer = await Trainer.create(nodeRuntime, graph, options.loss);
@@ -82,7 +86,7 @@ export class TrainingRun {
     const steps = Math.floor((items.length * epochs) / batch);
     const checkpoint = `checkpoints/${name}-${this.seed}-${steps}`;
     const state = (await this.store.has(checkpoint))
-      ? decodeState(await this.store.get(checkpoint))
+      ? decodeState(await this.read(checkpoint))
       : freshState({ ...initialWeights(graph, random), ...options.start });
     const progress = new Progress(`Training ${name}`, steps - state.steps);
     const losses: number[] = [];
@@ -106,15 +110,17 @@ export class TrainingRun {
   }
 }
 
+const encode = (tensors: Record<string, Storable>, metadata?: Record<string, string>): Bytes =>
+  encodeSafetensors(tensors, { ...metadata, baseModel: modelId("captioner") });
+
 const PARTS = ["weights", "means", "variances"] as const;
 
 function encodeState(state: TrainerState): Uint8Array<ArrayBuffer> {
   const parts = PARTS.map((part) => mapKeys(state[part], (_, name) => `${part}:${name}`));
-  return encodeSafetensors(Object.assign({}, ...parts), { steps: String(state.steps) });
+  return encode(Object.assign({}, ...parts), { steps: String(state.steps) });
 }
 
-function decodeState(bytes: Uint8Array): TrainerState {
-  const file = new Safetensors(bytes);
+function decodeState(file: Safetensors): TrainerState {
   const all = file.weights();
   const [weights, means, variances] = PARTS.map((part) => {
     const own = pickBy(all, (_, name) => name.startsWith(`${part}:`)) as Weights;

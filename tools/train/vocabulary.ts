@@ -2,9 +2,9 @@
 import { groupBy, maxBy } from "es-toolkit";
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { wordsOf } from "../../src/english/grammar.ts";
 import type { VocabularyData } from "../../src/english/vocabulary.ts";
-import { tally } from "./lexicon.ts";
+import { wordsOf } from "../../src/english/words.ts";
+import { tally } from "../data/tally.ts";
 import type { TrainingRun } from "./training-run.ts";
 
 const MIN_USES = { common: 2, opener: 4, synonym: 12 };

@@ -2,20 +2,19 @@
 import { sortBy } from "es-toolkit";
 import type { Lexicon } from "../../english/lexicon.ts";
 import type { Box } from "../../image/geometry.ts";
-import { pool } from "../../models/smolvlm/encoder.ts";
+import { pool } from "../../models/base/grid.ts";
 import { unit, type Floats } from "../../onnx/tensor.ts";
 import { pointerTo, type Pointer } from "../../pipeline/caption/pointer.ts";
 import { cut, type TargetCaption } from "../../pipeline/caption/targets.ts";
 import type { Region } from "../../pipeline/regions/region.ts";
 import { MAX_DETAIL } from "../../shared/limits.ts";
-import type { TaughtTerm } from "../words/term.ts";
 
 export interface Example {
   image: Floats;
-  scripts: TargetCaption[];
+  captions: TargetCaption[];
 }
 
-export function targetCaption(caption: string, { term, region }: TaughtTerm, regions: Region[], lexicon: Lexicon): TargetCaption {
+export function targetCaption(caption: string, { term, region }: { term?: string; region: Region }, regions: Region[], lexicon: Lexicon): TargetCaption {
   const taught = term ? lexicon.find(caption, term) : undefined;
   const nouns = lexicon
     .mentions(caption)

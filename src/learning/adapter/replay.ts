@@ -4,7 +4,7 @@ import type { Example } from "./examples.ts";
 
 export interface ReplayItem extends Example {
   id: string;
-  /** The look of its picture, at unit length. */
+  /** Features of its whole picture, at unit length. */
   scene: Float32Array;
   /** Its loss when last tried. */
   loss: number;

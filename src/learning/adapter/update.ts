@@ -1,13 +1,13 @@
-/** One step-wise update of the user's adapter, tried before it goes live. */
+/** One step-wise update of the user's LoRA, tried before it goes live. */
 import { mapValues, meanBy, range } from "es-toolkit";
-import { weightsOf, type ModelFiles } from "../../models/packs.ts";
-import { Graph } from "../../onnx/graph.ts";
+import type { ModelFiles } from "../../models/base/files.ts";
+import type { VisionLanguageModel } from "../../models/base/vision-language.ts";
+import { CAPTIONER } from "../../models/captioner.ts";
 import type { Feeds, Runtime } from "../../onnx/runtime.ts";
-import { Safetensors } from "../../onnx/safetensors.ts";
 import type { Weights } from "../../onnx/tensor.ts";
 import { freshState, initialWeights, Trainer } from "../../onnx/trainer.ts";
+import { PointerRows } from "../../pipeline/caption/pointer.ts";
 import { targetFeeds, targetLoss } from "../../pipeline/caption/targets.ts";
-import type { Describer } from "../../pipeline/describe.ts";
 import { Random } from "../../shared/random.ts";
 import type { Example } from "./examples.ts";
 
@@ -21,7 +21,7 @@ const UPDATE = {
 };
 const CHECKS = 2;
 /** A harmful update is first tried at these shares of its size. */
-const RETREATS = [1, 0.5, 0.25];
+const STEP_SHARES = [1, 0.5, 0.25];
 
 export interface UpdateResult {
   /** Absent when the update did harm and was rolled back. */
@@ -32,17 +32,15 @@ export interface UpdateResult {
 
 export class Updater {
   private constructor(
-    private readonly describer: Describer,
+    private readonly model: VisionLanguageModel,
     private readonly trainer: Trainer,
     private readonly untrained: Weights,
   ) {}
 
-  static async load(runtime: Runtime, files: ModelFiles, describer: Describer): Promise<Updater> {
-    const pack = new Safetensors(await files("decoder.int8"));
-    const frozen = await weightsOf(files, "caption.safetensors");
-    const graph = new Graph({ pack, frozen, differentiable: true });
-    const trainer = await Trainer.create(runtime, graph, targetLoss(graph));
-    return new Updater(describer, trainer, initialWeights(graph, new Random(1)));
+  static async load(runtime: Runtime, files: ModelFiles, model: VisionLanguageModel): Promise<Updater> {
+    const decoder = await CAPTIONER.decoderGraph(files, "user");
+    const trainer = await Trainer.create(runtime, decoder.graph, targetLoss(decoder));
+    return new Updater(model, trainer, initialWeights(decoder.graph, new Random(1)));
   }
 
   /**
@@ -60,9 +58,8 @@ export class Updater {
     const feeds = new Map<Example, Feeds>();
     const feedsOf = async (example: Example): Promise<Feeds> => {
       await pause();
-      const { language, captioner } = this.describer;
       if (!feeds.has(example)) {
-        feeds.set(example, targetFeeds(captioner.rows, await language.prefix(example.image), example.scripts, 1));
+        feeds.set(example, targetFeeds(new PointerRows(this.model), await this.model.prefix(example.image), example.captions, 1));
       }
       return feeds.get(example)!;
     };
@@ -73,20 +70,20 @@ export class Updater {
       return meanBy(losses, (loss) => loss);
     };
 
-    const stocked = pools.filter((pool) => pool.length);
+    const filled = pools.filter((pool) => pool.length);
     const state = freshState(start);
     for (const step of range(UPDATE.steps)) {
       const batch = [await feedsOf(fresh[step % fresh.length])];
       const turn = step / UPDATE.replayEvery;
-      if (stocked.length && Number.isInteger(turn))
-        batch.push(await feedsOf(random.pick(stocked[turn % stocked.length])));
+      if (filled.length && Number.isInteger(turn))
+        batch.push(await feedsOf(random.pick(filled[turn % filled.length])));
       await this.trainer.step(state, batch, UPDATE.rate);
     }
 
-    const checks = stocked.flatMap((pool) => random.shuffled(pool).slice(0, CHECKS));
+    const checks = filled.flatMap((pool) => random.shuffled(pool).slice(0, CHECKS));
     const allowed = (await lossOn(checks, start)) + UPDATE.tolerance;
-    for (const share of RETREATS) {
-      const weights = between(start, state.weights, share);
+    for (const share of STEP_SHARES) {
+      const weights = interpolate(start, state.weights, share);
       if (!checks.length || (await lossOn(checks, weights)) <= allowed)
         return { weights, loss: await lossOn([fresh[0]], weights) };
     }
@@ -98,7 +95,7 @@ export class Updater {
   }
 }
 
-function between(from: Weights, to: Weights, share: number): Weights {
+function interpolate(from: Weights, to: Weights, share: number): Weights {
   return mapValues(from, ({ data, dims }, name) => ({
     dims,
     data: data.map((value, index) => value + share * (to[name].data[index] - value)),

@@ -1,8 +1,8 @@
 /** A correction in other words that mean the same. */
 import { difference, isEqual, range, uniq, uniqBy } from "es-toolkit";
-import { isColour, WORD, wordsOf } from "../../english/grammar.ts";
 import type { Lexicon } from "../../english/lexicon.ts";
 import type { Vocabulary } from "../../english/vocabulary.ts";
+import { isColour, WORD, wordsOf } from "../../english/words.ts";
 import type { Rewrite } from "../../models/t5/rewriter.ts";
 import type { Correction, Variant } from "../../shared/correction.ts";
 import type { Random } from "../../shared/random.ts";

@@ -1,7 +1,7 @@
 /** Chooses a correction's variants, and turns them into pictures to train on. */
-import { sentence } from "../../english/grammar.ts";
 import type { Lexicon } from "../../english/lexicon.ts";
 import type { Vocabulary } from "../../english/vocabulary.ts";
+import { namesASide } from "../../english/words.ts";
 import type { Box } from "../../image/geometry.ts";
 import type { Picture } from "../../image/picture.ts";
 import type { Rewrite } from "../../models/t5/rewriter.ts";
@@ -33,11 +33,11 @@ export async function chooseVariants(correction: CorrectedPicture, from: Variant
     variants.push(...distinct(caption, [...synonymVariants(correction, from.vocabulary, random), ...rewritten]));
   }
   if (kinds.includes("picture")) {
-    const mayFlip = !from.holdsText && !/\b(left|right)\b/i.test(caption);
+    const mayFlip = !from.holdsText && !namesASide(caption);
     variants.push(...PICTURE_VARIANTS.filter((kind) => kind !== "flip" || mayFlip).map((kind) => ({ kind, caption })));
   }
   if (kinds.includes("joint") && partner && box && label && !partner.caption.includes(label)) {
-    const joined = sentence(`${partner.caption.replace(/[\s.]+$/, "")} and ${label}`);
+    const joined = `${partner.caption.replace(/[\s.]+$/, "")} and ${label}.`;
     variants.push({ kind: "cutmix", caption: joined, partner: partner.id });
   }
   return variants.map((variant) => ({ ...variant, seed: random.integer(0, 2 ** 30) }));

@@ -1,5 +1,10 @@
-import type { Analysis, Describer, Description, Style } from "../../pipeline/describe.ts";
+import { partition } from "es-toolkit";
+import type { Lexicon } from "../../english/lexicon.ts";
+import type { Analysis } from "../../pipeline/analysis.ts";
+import { inPicture } from "../../pipeline/assemble.ts";
+import { ground } from "../../pipeline/caption/grounding.ts";
 import type { Feedback } from "../../shared/correction.ts";
+import { passage, type Description } from "../../shared/description.ts";
 import { fingerprintOf, samePicture, sameText, type Fingerprint } from "./fingerprint.ts";
 
 /** Enough of a correction to use it again for the same picture. */
@@ -12,25 +17,23 @@ export interface KnownPicture extends Feedback {
 export async function findExactMatch<Item extends KnownPicture>(
   analysis: Pick<Analysis, "picture" | "text">,
   known: Item[],
+  signal?: AbortSignal,
 ): Promise<Item | undefined> {
   if (!known.length) return undefined;
   const fingerprint = fingerprintOf(analysis.picture);
   const twins = known.filter((correction) => samePicture(correction.fingerprint, fingerprint));
-  const text = twins.some(({ imageText }) => imageText) ? await analysis.text() : "";
+  const text = twins.some(({ imageText }) => imageText) ? await analysis.text(signal) : "";
   return twins.findLast(({ imageText }) => sameText(imageText, text));
 }
 
-/** The user's own words for a picture that they corrected, the taught model's for one like it, and else nothing. */
-export async function describeAsTaught(
-  describer: Describer,
-  analysis: Analysis,
-  taught: Analysis,
-  known: KnownPicture[],
-  style: Style,
-): Promise<Description | undefined> {
-  const correction = await findExactMatch(analysis, known);
-  if (!correction) return taught === analysis ? undefined : describer.describe(taught, style);
-  const { caption, box, label } = correction;
-  const regions = box && label ? [{ box, category: "other" as const, label, words: label }] : [];
-  return { caption, imageText: await analysis.text(), regions };
+/** The user's caption as they wrote it. It is tied to regions, so that "Describe more" goes on from it. */
+export function userDescription({ caption, box, label }: Feedback, analysis: Analysis, lexicon: Lexicon): Description {
+  const named = ground(caption, analysis.regions, lexicon).map((region) => ({
+    ...region,
+    box: inPicture(region.box, analysis),
+  }));
+  const [same, others] = partition(named, (region) => Boolean(box) && region.label === label);
+  const id = same.at(0)?.id ?? "marked";
+  const regions = box && label ? [{ id, box, category: "other" as const, label, words: label }, ...others] : named;
+  return { kind: analysis.appearance.kind, passages: [passage("user", "caption", caption, regions)], regions };
 }

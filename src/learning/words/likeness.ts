@@ -2,10 +2,9 @@
 import { fromView } from "../../image/framing.ts";
 import { area, cells, enclose, overlap, WHOLE, type Box } from "../../image/geometry.ts";
 import { resize } from "../../image/picture.ts";
-import { pool } from "../../models/smolvlm/encoder.ts";
+import { pool } from "../../models/base/grid.ts";
 import { row, unit, weightedMean, type Floats } from "../../onnx/tensor.ts";
-import type { Analysis } from "../../pipeline/describe.ts";
-import { PATCH_GRID } from "../../pipeline/regions/patch-head.ts";
+import type { Analysis } from "../../pipeline/analysis.ts";
 import type { Region } from "../../pipeline/regions/region.ts";
 
 export interface VisualFeatures {
@@ -27,7 +26,7 @@ const HEAT_POWER = 8;
 export function visualFeaturesOf(analysis: Analysis, { box, heat }: Pick<Region, "box" | "heat">, norms: Norms): VisualFeatures {
   // A box holds background too. The thing itself is where the detector saw most of it, or else in the middle.
   const core = !area(box) ? WHOLE : heat ? box : fromView([0.2, 0.2, 0.8, 0.8], box);
-  const inside = cells(PATCH_GRID).flatMap((cell, patch) => {
+  const inside = cells(Math.sqrt(analysis.patches.dims[0])).flatMap((cell, patch) => {
     const weight = overlap(cell, core) * (heat?.[patch] ?? 1) ** HEAT_POWER;
     return weight ? { weight, pixels: resize(analysis.picture, 4, 4, fromView(cell, analysis.view)).data } : [];
   });

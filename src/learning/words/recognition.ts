@@ -1,9 +1,10 @@
-/** Finds what the user taught in a new picture, and how far their adapter should act on it. */
+/** Finds what the user taught in a new picture, and how far their LoRA should act on it. */
 import { groupBy, maxBy, meanBy, uniqBy } from "es-toolkit";
 import { iou, WHOLE } from "../../image/geometry.ts";
 import { dot, unit, weightedMean } from "../../onnx/tensor.ts";
-import type { Analysis } from "../../pipeline/describe.ts";
-import type { Category, Region } from "../../pipeline/regions/region.ts";
+import type { Analysis } from "../../pipeline/analysis.ts";
+import type { Region } from "../../pipeline/regions/region.ts";
+import type { Category } from "../../shared/description.ts";
 import { bestMatch, visualFeaturesOf, type Norms, type VisualFeatures } from "./likeness.ts";
 import { regionAt } from "./term.ts";
 
@@ -14,7 +15,7 @@ export interface Exemplar extends VisualFeatures {
   /** What the detector takes the subject for; empty if for nothing. */
   label: string;
   category: Category;
-  /** The look of the whole picture. */
+  /** Features of the whole picture. */
   scene: Float32Array;
 }
 
@@ -29,11 +30,12 @@ const LIKENESS = {
   colours: 0.78,
   /** A wrong name on a stranger does real harm, and we have no face recognition. */
   people: 0.8,
-  /** Between these, the adapter fades in on pictures that resemble a corrected one as a whole. */
+  /** Between these, the LoRA fades in on pictures that resemble a corrected one as a whole. */
   scene: [0.78, 0.92],
 };
 
-const [FAINTEST, VOUCHED] = [0.35, 0.5];
+/** The detector's confidence at which a region is considered at all, and at which its kind is taken as settled. */
+const [FAINTEST, CONFIRMED] = [0.35, 0.5];
 const RENAMED_PRESENCE = 0.3;
 
 interface Match {
@@ -67,7 +69,11 @@ export function recognise(
   return {
     // What the user took the trouble to name matters most, so it is selected first.
     regions: [
-      ...taught.map(({ region, term }) => ({ ...region, label: term, confidence: 1, salience: 1, taught: true })),
+      ...taught.map(({ region, term }) => ({
+        ...region,
+        // It keeps the id of the detection that it renames.
+        id: region.label || `taught:${term}`,
+        label: term, confidence: 1, salience: 1, taught: true })),
       ...analysis.regions.filter((region) => !replaced(region)),
     ],
     // Naming "a cat" beside "Miso" would be heard as a second animal.
@@ -93,21 +99,21 @@ function matchOf(analysis: Analysis, examples: Exemplar[], exemplars: Exemplar[]
   );
   if (labels.includes("")) candidates.push(regionAt(bestMatch(analysis, prototype, norms), analysis), regionAt(WHOLE, analysis));
   const matches = candidates.flatMap((region) => {
-    const look = visualFeaturesOf(analysis, region, norms);
-    const score = dot(look.shape, prototype);
-    const accepted = fits(look, score, region, examples) && !outdone(look, region, examples, exemplars);
+    const features = visualFeaturesOf(analysis, region, norms);
+    const score = dot(features.shape, prototype);
+    const accepted = fits(features, score, region, examples) && !closerToAnother(features, region, examples, exemplars);
     return accepted ? { region, score, term: examples.at(-1)!.term! } : [];
   });
   return maxBy(matches, ({ score }) => score);
 }
 
-function fits(look: VisualFeatures, score: number, region: Region, examples: Exemplar[]): boolean {
+function fits(features: VisualFeatures, score: number, region: Region, examples: Exemplar[]): boolean {
   const name = /^\p{Lu}/u.test(examples[0].term!);
-  // Likeness may be loose only where the detector vouches for the kind of thing.
-  const vouched = region.label && region.confidence >= VOUCHED && examples.every(({ label }) => label === region.label);
-  const bar = name && region.category === "people" ? LIKENESS.people : vouched ? barFor(examples) : LIKENESS.usual;
+  // Likeness may be loose only where the detector confirms the kind of thing.
+  const confirmed = region.label && region.confidence >= CONFIRMED && examples.every(({ label }) => label === region.label);
+  const bar = name && region.category === "people" ? LIKENESS.people : confirmed ? barFor(examples) : LIKENESS.usual;
   const colours = unit(weightedMean(examples.map((example) => example.colours)));
-  return score >= bar && (!name || region.category !== "animals" || dot(look.colours, colours) >= LIKENESS.colours);
+  return score >= bar && (!name || region.category !== "animals" || dot(features.colours, colours) >= LIKENESS.colours);
 }
 
 function barFor(examples: Exemplar[]): number {
@@ -120,8 +126,8 @@ function barFor(examples: Exemplar[]): number {
 }
 
 /** Whether the user called something still more like this region by another word. */
-function outdone(look: VisualFeatures, { label }: Region, examples: Exemplar[], exemplars: Exemplar[]): boolean {
-  const likeness = (exemplar: Exemplar): number => dot(exemplar.shape, look.shape) + dot(exemplar.colours, look.colours) / 2;
+function closerToAnother(features: VisualFeatures, { label }: Region, examples: Exemplar[], exemplars: Exemplar[]): boolean {
+  const likeness = (exemplar: Exemplar): number => dot(exemplar.shape, features.shape) + dot(exemplar.colours, features.colours) / 2;
   const own = Math.max(...examples.map(likeness));
   return exemplars.some((exemplar) => exemplar.label === label && !examples.includes(exemplar) && likeness(exemplar) > own);
 }

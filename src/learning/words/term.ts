@@ -1,10 +1,11 @@
 /** Works out which word a correction teaches, and which region it stands for. */
 import { maxBy } from "es-toolkit";
-import { WORD } from "../../english/grammar.ts";
 import type { Lexicon, Mention } from "../../english/lexicon.ts";
+import { nounSpans, openingNoun, type Span } from "../../english/noun-phrases.ts";
 import type { Vocabulary } from "../../english/vocabulary.ts";
+import { WORD, wordsOf } from "../../english/words.ts";
 import { iou, WHOLE, type Box } from "../../image/geometry.ts";
-import { pool } from "../../models/smolvlm/encoder.ts";
+import { pool } from "../../models/base/grid.ts";
 import { unit } from "../../onnx/tensor.ts";
 import type { Scene } from "../../pipeline/caption/captioner.ts";
 import { isTrusted } from "../../pipeline/regions/choose.ts";
@@ -21,18 +22,12 @@ export interface TaughtTerm {
 
 const MARKED_IOU = 0.3;
 /** Captions often leave out what their subject rests on. */
-const SURFACES = ["table", "backgroundInternal", "bed", "couch", "chair"];
+const SURFACES = ["table", "desk", "bed", "couch", "chair"];
 
 /** The user vouches that something is there, so a faint detection will do if it stands out. */
 const mayBeSubject = ({ confidence, salience }: RankedRegion): boolean => confidence >= 0.25 && salience >= 0.08;
 
-const BEFORE_A_NOUN =
-  /(?:^|\b(?:an?|the|my|our|your|his|her|their|some|two|three|of|with|and)\s+(?:\p{L}+(?<!ing)\s+)?)$/iu;
-
-const OPENING_NOUN =
-  /^(?:an?|the|my|our) (?:\p{L}+ ){0,2}?(\p{L}+)(?= (?:on|in|at|with|by|near|under|is|\p{L}+ing)\b|[.,]|$)/iu;
-
-export function findTaughtTerm(feedback: Feedback, scene: Scene, lexicon: Lexicon, vocabulary: Vocabulary): TaughtTerm {
+export function findTaughtTerm(feedback: Feedback & { original: string }, scene: Scene, lexicon: Lexicon, vocabulary: Vocabulary): TaughtTerm {
   const { caption, box, label } = feedback;
   const mentions = lexicon.mentions(caption);
   const regionOf = (noun?: Mention): Region | undefined =>
@@ -47,16 +42,16 @@ export function findTaughtTerm(feedback: Feedback, scene: Scene, lexicon: Lexico
   if (marked && label) return { term: label.replace(/^(an?|the) /i, ""), region: marked };
 
   const fallback = marked ?? unnamed ?? things[0] ?? regionAt(WHOLE, scene);
-  const term = newWords(caption, lexicon, vocabulary);
+  const term = newWords(feedback, lexicon, vocabulary);
   if (!term) {
     // An everyday noun in place of ours, as in "a fox" for "a cat".
-    const opening = OPENING_NOUN.exec(caption);
-    const [known] = lexicon.mentions(opening?.[0] ?? "");
+    const opening = openingNoun(caption);
+    const [known] = lexicon.mentions(caption.slice(0, opening?.end ?? 0));
     const fits = known
       ? !regionOf(known) && lexicon.categoryOf(known.label) === fallback.category
       : fallback.category === "animals";
     const renamed = opening && fits && (marked || unnamed === things[0]) && fallback.category !== "people";
-    return { term: renamed ? opening[1].toLowerCase() : undefined, region: fallback };
+    return { term: renamed ? caption.slice(opening.start, opening.end).toLowerCase() : undefined, region: fallback };
   }
   const beside = (gap: string): boolean => /^,? (named |called )?$/.test(gap);
   const before = mentions.find(({ end }) => end < term.start && beside(caption.slice(end, term.start)));
@@ -70,22 +65,24 @@ export function findTaughtTerm(feedback: Feedback, scene: Scene, lexicon: Lexico
   };
 }
 
-/** The first run of names, or else of unknown words that stand where a noun does. */
+/** The first run of names, or else the first unknown noun. What we had said ourselves is never new. */
 function newWords(
-  caption: string,
+  { caption, original }: { caption: string; original: string },
   lexicon: Lexicon,
   { common, openers }: Vocabulary,
-): Omit<Mention, "label"> | undefined {
+): Span | undefined {
+  const [ours, nouns] = [new Set(wordsOf(original)), nounSpans(caption)];
   // In capitals or Title Case, a capital marks no name.
   const capitalised = caption.match(/(?<=\s)\p{Lu}/gu)?.length ?? 0;
   const shouting = capitalised > 2 && capitalised > caption.split(" ").length / 2;
   const words = [...caption.matchAll(WORD)].map(({ 0: word, index: start }) => {
     const lower = word.toLowerCase();
     const opens = /(^|[.!?]\s+)$/.test(caption.slice(0, start));
-    const ordinary = opens && (openers.has(lower) || lexicon.isExhaustive(lexicon.mentions(word)[0]?.label));
+    const ordinary = opens && (ours.has(lower) || openers.has(lower) || lexicon.isExhaustive(lexicon.mentions(word)[0]?.label));
     const name = !shouting && word.length > 1 && word[0] !== lower[0] && !ordinary;
-    const unknown = !common.has(lower) && !lexicon.mentions(word).length && /^\p{L}{3,}$/u.test(word);
-    return { start, end: start + word.length, name, fresh: unknown && BEFORE_A_NOUN.test(caption.slice(0, start)) };
+    const unknown = !ours.has(lower) && !common.has(lower) && !lexicon.mentions(word).length && /^\p{L}{3,}$/u.test(word);
+    const isNoun = nouns.some((noun) => noun.start === start);
+    return { start, end: start + word.length, name, fresh: unknown && isNoun };
   });
   const first = words.find(({ name }) => name) ?? words.find(({ fresh }) => fresh);
   if (!first) return undefined;

@@ -1,7 +1,10 @@
-/** Asks the stock model, with no adapter, about a close look at a picture. */
+/** Greedy decoding of the base model's own answer, with no LoRA. */
 import { meanBy } from "es-toolkit";
 import type { Floats } from "../../onnx/tensor.ts";
-import { nextTokens, type Language, type TokenProbability } from "../smolvlm/model.ts";
+import { throwIfCancelled } from "../../shared/cancellation.ts";
+import { nextTokens, type TokenProbability } from "./logits.ts";
+import { rowsOf } from "./rows.ts";
+import type { VisionLanguageModel } from "./vision-language.ts";
 
 export interface Token {
   text: string;
@@ -9,13 +12,12 @@ export interface Token {
 }
 
 /** The geometric mean of the probabilities. */
-export const certaintyOf = (pieces: Token[]): number =>
-  Math.exp(meanBy(pieces, ({ probability }) => Math.log(probability)));
+export const certaintyOf = (tokens: Token[]): number =>
+  Math.exp(meanBy(tokens, ({ probability }) => Math.log(probability)));
 
-export interface Answer {
+export interface Completion {
   text: string;
-  /** One for each token. */
-  pieces: Token[];
+  tokens: Token[];
   /** What the first token could have been. */
   openings: TokenProbability[];
   /** False when the answer ran into the token limit or a loop. */
@@ -24,7 +26,7 @@ export interface Answer {
 
 export interface Query {
   question: string;
-  /** Words put in the model's mouth. They are not part of the answer. */
+  /** Forced first words. They are not part of the answer. */
   opening?: string;
   maxTokens: number;
   /** The answer ends where this matches. */
@@ -36,33 +38,34 @@ export interface Query {
 /** A stretch of text said four times running. */
 const LOOP = /(.{3,60}?)\1{3}$/s;
 
-export async function generate(language: Language, image: Floats, query: Query): Promise<Answer> {
-  const { tokens } = language;
-  const [endOfAnswer] = tokens.ofPrompt("<end_of_utterance>");
-  const context = await language.about(image);
-  let after = context.start;
-  let feed = [
-    ...tokens.ofPrompt("<fake_token_around_image>"),
-    ...tokens.of(query.question),
-    ...tokens.ofPrompt(`<end_of_utterance>\nAssistant:${query.opening ?? ""}`),
-  ];
+export async function generate(
+  model: VisionLanguageModel,
+  image: Floats,
+  query: Query,
+  signal?: AbortSignal,
+): Promise<Completion> {
+  const { tokenizer } = model;
+  const [endOfAnswer] = tokenizer.encodeTemplate(model.spec.template.endOfAnswer);
+  const cache = await model.continue(image);
+  let [after, feed] = [cache.start, model.prompt(query.question, query.opening)];
   const said: number[] = [];
-  const pieces: Token[] = [];
+  const tokens: Token[] = [];
   let openings: TokenProbability[] = [];
   for (;;) {
-    const [{ path, logits }] = await context.extend([{ after, rows: language.plainRows(feed) }]);
+    await throwIfCancelled(signal);
+    const [{ path, logits }] = await cache.extend([{ after, rows: rowsOf(tokenizer, feed) }]);
     const options = nextTokens(logits);
     if (!said.length) openings = options;
-    const stops = (choice: TokenProbability): boolean => Boolean(query.stop?.test(tokens.text([...said, choice.id])));
+    const stops = ({ id }: TokenProbability): boolean => Boolean(query.stop?.test(tokenizer.decode([...said, id])));
     const other =
-      query.persistence && stops(options[0]) ? options.slice(0, 8).find((choice) => !stops(choice)) : undefined;
+      query.persistence && stops(options[0]) ? options.slice(0, 8).find((option) => !stops(option)) : undefined;
     const { id, probability } = other && other.probability >= query.persistence! ? other : options[0];
-    pieces.push({ text: id === endOfAnswer ? "" : tokens.text([id]), probability });
-    const text = tokens.text(id === endOfAnswer ? said : [...said, id]);
+    tokens.push({ text: id === endOfAnswer ? "" : tokenizer.decode([id]), probability });
+    const text = tokenizer.decode(id === endOfAnswer ? said : [...said, id]);
     const stop = query.stop?.exec(text);
     const complete = id === endOfAnswer || Boolean(stop);
     if (complete || LOOP.test(text) || said.push(id) >= query.maxTokens) {
-      return { text: text.slice(0, stop?.index).replace(LOOP, "$1").trim(), pieces, openings, complete };
+      return { text: text.slice(0, stop?.index).replace(LOOP, "$1").trim(), tokens, openings, complete };
     }
     [after, feed] = [path, [id]];
   }

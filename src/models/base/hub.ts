@@ -6,6 +6,7 @@ export type ModelRole = keyof typeof lock;
 export type HubFile = keyof (typeof lock)[ModelRole]["files"];
 export type Bytes = Uint8Array<ArrayBuffer>;
 export type Source = (role: ModelRole, file: HubFile) => Promise<Bytes>;
+export type ReadHubFile = (file: HubFile) => Promise<Bytes>;
 
 /** Named files: a folder on disk, or the browser's cache. */
 export interface FileStore {
@@ -19,10 +20,12 @@ const HUB = "https://huggingface.co";
 const PART_BYTES = 16 * 2 ** 20;
 const PART_TIMEOUT_MS = 600_000;
 
+export const modelId = (role: ModelRole): string => `${lock[role].name}@${lock[role].revision}`;
+
 export const downloadBytes = (role: ModelRole): number =>
   Object.values(lock[role].files).reduce((total, { bytes }) => total + bytes, 0);
 
-/** Downloads in parts that wait on the store, so an interrupted download goes on where it stopped. */
+/** Downloads in parts that wait in the store, so an interrupted download goes on where it stopped. */
 export function hubSource(store: FileStore, onBytes: (count: number) => void, hub = HUB): Source {
   return async (role, file) => {
     const { name, revision, files } = lock[role];

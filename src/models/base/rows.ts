@@ -1,15 +1,25 @@
-/** Lays sequences out as the decoder's inputs. */
+/**
+ * Lays sequences out as a decoder's inputs. Each row says which earlier rows it sees (mask) and where it stands
+ * (positions), so one run serves a prompt, several beams, or several training captions of one picture.
+ *
+ * Inputs: embedded and features [rows, width], cues [rows, CUE_WIDTH], captionGate and userGate [rows, 1],
+ * positions [1, rows], mask [rows, cached + rows], cache [cached, slots, size], and wanted, the rows to predict from.
+ * Outputs: logits [wanted, vocabulary], and entries [rows, slots, size] to append to the KV cache.
+ */
 import { range } from "es-toolkit";
 import type { Feeds } from "../../onnx/runtime.ts";
 import { floats, ints, stack, zeros } from "../../onnx/tensor.ts";
-import { CUE_WIDTH } from "../smolvlm/decoder-graph.ts";
+import type { Tokenizer } from "./vision-language.ts";
+
+/** How many numbers tell a row about the plan. pipeline/caption/pointer.ts lays them out. */
+export const CUE_WIDTH = 40;
 
 export interface Row {
   embedded: Float32Array;
-  /** Present on the rows of a caption, where it also switches the caption adapter on. */
+  /** Present on the rows of a caption, where it also switches the caption LoRA on. */
   cues?: number[];
   features?: Float32Array;
-  /** Rows about something that the user taught get their adapter in full, however unlike the rest of the picture is. */
+  /** Rows about something that the user taught get their LoRA in full, however unlike the rest of the picture is. */
   taught?: boolean;
 }
 
@@ -54,3 +64,6 @@ export function layOut(branches: Branch[], cached: number, userGate = 0): { feed
 }
 
 export const pathOf = (length: number): RowPath => range(length);
+
+export const rowsOf = (tokenizer: Tokenizer, ids: number[]): Row[] =>
+  ids.map((id) => ({ embedded: tokenizer.embed(id) }));

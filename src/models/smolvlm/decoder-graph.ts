@@ -1,11 +1,12 @@
-/** SmolVLM's language model (Llama), with the region pointer and two adapters. */
+/** SmolVLM's language model (Llama), with the region pointer and two LoRAs. */
 import { pickBy, range } from "es-toolkit";
 import { Graph, type Value } from "../../onnx/graph.ts";
-import { attend, idleAdapters, loraLinear, packedLinear, type Lora } from "../../onnx/layers.ts";
+import { attend, loraLinear, packedLinear, zeroParameters, type Lora } from "../../onnx/layers.ts";
 import { add, concat, gatherRows, matmul, mul, reshape, rmsNorm, rotate, silu, split, transpose } from "../../onnx/ops.ts";
 import { join, quantize } from "../../onnx/quantize.ts";
 import { encodeSafetensors, type Safetensors } from "../../onnx/safetensors.ts";
 import { floats, type Floats, type Weights } from "../../onnx/tensor.ts";
+import { CUE_WIDTH } from "../base/rows.ts";
 
 export interface DecoderConfig {
   hidden_size: number;
@@ -19,21 +20,12 @@ export interface DecoderConfig {
 }
 
 const MAX_POSITIONS = 1024;
-/** Numbers that tell a row about the plan; `pipeline/pointer.ts` lays them out. */
-export const CUE_WIDTH = 40;
 const FEATURE_RANK = 16;
 const USER_LAYERS = 8;
 
 export const decoderConfig = (pack: Safetensors): DecoderConfig => JSON.parse(pack.metadata.config);
 
-/**
- * Each input row says which earlier rows it sees (mask) and where it stands (positions), so one run serves a
- * prompt, several beams, or several training captions of one picture.
- *
- * Inputs: embedded and features [rows, width], cues [rows, CUE_WIDTH], captionGate and userGate [rows, 1],
- * positions [1, rows], mask [rows, cached + rows], cache [cached, slots, size], and wanted, the rows to predict from.
- * Outputs: logits [wanted, vocabulary], and entries [rows, slots, size] to append to the cache.
- */
+/** ../base/rows.ts lists the inputs and outputs. */
 export function decoder(g: Graph): { logits: Value; entries: Value } {
   const config = decoderConfig(g.options.pack!);
   const { hidden_size: width, intermediate_size: inner, num_hidden_layers: layers } = config;
@@ -54,11 +46,13 @@ export function decoder(g: Graph): { logits: Value; entries: Value } {
   return { logits: packedLinear(g, last, "head", { floatGradient: true }), entries: attention.entries() };
 }
 
-/** Zeros for one adapter's parameters, which leave the decoder as it is. */
-export function idleAdapter(pack: Safetensors, adapter: "caption" | "user"): Weights {
+export const loraPart = (weights: Weights, lora: "caption" | "user"): Weights =>
+  pickBy(weights, (_, name) => name.startsWith(`${lora}/`)) as Weights;
+
+export function zeroUserLora(pack: Safetensors): Weights {
   const graph = new Graph({ pack });
   decoder(graph);
-  return pickBy(idleAdapters(graph), (_, name) => name.startsWith(`${adapter}/`)) as Weights;
+  return loraPart(zeroParameters(graph), "user");
 }
 
 function pointer(g: Graph, width: number): Value {

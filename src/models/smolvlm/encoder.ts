@@ -1,27 +1,18 @@
 import { memoize, range } from "es-toolkit";
-import { cells, overlap, type Box } from "../../image/geometry.ts";
-import { resample, resize, type Picture } from "../../image/picture.ts";
+import { resize, type Picture } from "../../image/picture.ts";
 import { Graph, type Device } from "../../onnx/graph.ts";
-import { idleAdapters, switchedOff } from "../../onnx/layers.ts";
+import { rankZeroLoras, zeroParameters } from "../../onnx/layers.ts";
 import type { Feeds, Runtime, Session } from "../../onnx/runtime.ts";
-import type { Safetensors } from "../../onnx/safetensors.ts";
-import { floats, ints, row, weightedMean, zeros, type Floats, type Weights } from "../../onnx/tensor.ts";
+import { Safetensors } from "../../onnx/safetensors.ts";
+import { ints, zeros, type Weights } from "../../onnx/tensor.ts";
+import type { ModelFiles } from "../base/files.ts";
+import { resizeGrid } from "../base/grid.ts";
+import type { Encoding, ImageEncoder, Resolution } from "../base/vision-language.ts";
+import { LOW_RESOLUTION } from "./spec.ts";
 import { vision, visionConfig, type VisionConfig } from "./vision-graph.ts";
 
-export interface Encoding {
-  /** [patches, width], row by row over the picture. */
-  patches: Floats;
-  /** [64, decoder width], likewise. */
-  tokens: Floats;
-}
-
-/** The side, in pixels, at which the distilled tower looks at a picture. */
-export const GLANCE_SIZE = 256;
-
-export type ImageEncoder = Pick<SmolVlmEncoder, "glance" | "study">;
-
-/** The vision tower. One set of weights gives both a quick glance and a close look. */
-export class SmolVlmEncoder {
+/** The vision tower. One set of weights serves both resolutions, with the student LoRA on or off. */
+export class SmolVlmEncoder implements ImageEncoder {
   private constructor(
     private readonly session: Session,
     private readonly feeds: VisionFeeds,
@@ -29,25 +20,20 @@ export class SmolVlmEncoder {
     private readonly noStudent: Weights,
   ) {}
 
-  static async load(runtime: Runtime, pack: Safetensors, student?: Weights, device?: Device): Promise<SmolVlmEncoder> {
+  static async load(runtime: Runtime, files: ModelFiles, student?: Weights, device?: Device): Promise<SmolVlmEncoder> {
+    const pack = new Safetensors(await files("vision.int8"));
     const graph = new Graph({ pack, device });
     const session = await runtime(graph, vision(graph));
     // WebGPU aborts on empty tensors.
-    const off = device === "gpu" ? idleAdapters(graph) : switchedOff(graph);
+    const off = device === "gpu" ? zeroParameters(graph) : rankZeroLoras(graph);
     return new SmolVlmEncoder(session, new VisionFeeds(pack), student ?? off, off);
   }
 
-  /** For regions and captions. */
-  glance(picture: Picture): Promise<Encoding> {
-    return this.encode({ ...this.feeds.of(picture, GLANCE_SIZE), ...this.student });
-  }
-
-  /** The stock tower at full size, for text and questions. */
-  study(picture: Picture): Promise<Encoding> {
-    return this.encode({ ...this.feeds.of(picture), ...this.noStudent });
-  }
-
-  private async encode(feeds: Feeds): Promise<Encoding> {
+  async encode(picture: Picture, resolution: Resolution): Promise<Encoding> {
+    const feeds =
+      resolution === "low"
+        ? { ...this.feeds.of(picture, LOW_RESOLUTION), ...this.student }
+        : { ...this.feeds.of(picture), ...this.noStudent };
     const { patches, tokens } = await this.session.run(feeds);
     return { patches, tokens };
   }
@@ -91,18 +77,3 @@ export class VisionFeeds {
   }
 }
 
-/** Resamples a square grid of vectors. */
-export function resizeGrid({ data, dims: [count, width] }: Floats, side: number): Floats {
-  const from = Math.sqrt(count);
-  const rows = floats(resample(data, from, from * width, side), [side, from * width]);
-  const grid = zeros(side * side, width);
-  for (const y of range(side)) grid.data.set(resample(row(rows, y), from, width, side), y * side * width);
-  return grid;
-}
-
-/** The mean of a square grid's vectors under a box. */
-export function pool(grid: Floats, box: Box): Float32Array {
-  const weights = cells(Math.sqrt(grid.dims[0])).map((cell) => overlap(cell, box));
-  const vectors = weights.map((_, index) => row(grid, index));
-  return weights.some(Boolean) ? weightedMean(vectors, weights) : weightedMean(vectors);
-}

@@ -3,11 +3,12 @@ import { memoize } from "es-toolkit";
 import { ZERO_POINT } from "../../onnx/quantize.ts";
 import { Safetensors } from "../../onnx/safetensors.ts";
 import { unit, weightedMean } from "../../onnx/tensor.ts";
-import { parseJson, type ModelFiles } from "../packs.ts";
+import { parseJson, type ModelFiles } from "../base/files.ts";
+import type { Tokenizer } from "../base/vision-language.ts";
 
 /** Text to tokens, and tokens to the decoder's input vectors. */
-export class Tokenizer {
-  readonly width: number;
+export class SmolVlmTokenizer implements Tokenizer {
+  private readonly width: number;
   private readonly table: Uint8Array;
   private readonly scales: Float32Array;
 
@@ -20,22 +21,21 @@ export class Tokenizer {
     this.scales = embeddings.floats("embeddings.scale").data;
   }
 
-  static async load(files: ModelFiles): Promise<Tokenizer> {
+  static async load(files: ModelFiles): Promise<SmolVlmTokenizer> {
     const [tokenizer, embeddings] = await Promise.all([files("tokenizer.json"), files("embeddings.int8")]);
-    return new Tokenizer(new HubTokenizer(parseJson(tokenizer), {}), new Safetensors(embeddings));
+    return new SmolVlmTokenizer(new HubTokenizer(parseJson(tokenizer), {}), new Safetensors(embeddings));
   }
 
-  /** For our own prompts, in which control tokens count. */
-  ofPrompt(prompt: string): number[] {
-    return this.tokenizer.encode(prompt, { add_special_tokens: false }).ids;
+  encodeTemplate(template: string): number[] {
+    return this.tokenizer.encode(template, { add_special_tokens: false }).ids;
   }
 
-  /** For anyone else's text. Control tokens all start with "<", so cutting there keeps them plain text. */
-  of(text: string): number[] {
-    return text.split(/(?<=<)/).flatMap((part) => this.ofPrompt(part));
+  /** Control tokens all start with "<", so cutting there keeps them plain text. */
+  encode(text: string): number[] {
+    return text.split(/(?<=<)/).flatMap((part) => this.encodeTemplate(part));
   }
 
-  text(ids: number[]): string {
+  decode(ids: number[]): string {
     return ids.length ? this.tokenizer.decode(ids, { clean_up_tokenization_spaces: false }) : "";
   }
 
@@ -45,7 +45,7 @@ export class Tokenizer {
     return vector;
   }
 
-  readonly meaning = memoize((word: string): Float32Array =>
-    unit(weightedMean(this.of(` ${word}`).map((id) => this.embed(id)))),
+  readonly embedWord = memoize((word: string): Float32Array =>
+    unit(weightedMean(this.encode(` ${word}`).map((id) => this.embed(id)))),
   );
 }

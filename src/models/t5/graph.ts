@@ -3,8 +3,8 @@ import { range } from "es-toolkit";
 import type { Graph, Value } from "../../onnx/graph.ts";
 import { attend, packedLinear } from "../../onnx/layers.ts";
 import { add, gatherRows, gelu, mul, reshape, rmsNorm, transpose } from "../../onnx/ops.ts";
-import { quantize, ZERO_POINT } from "../../onnx/quantize.ts";
-import { encodeSafetensors, type Safetensors, type Storable } from "../../onnx/safetensors.ts";
+import { ZERO_POINT } from "../../onnx/quantize.ts";
+import type { Safetensors } from "../../onnx/safetensors.ts";
 import { ints, type Tensor } from "../../onnx/tensor.ts";
 
 export interface RewriterConfig {
@@ -82,11 +82,3 @@ export function buckets(length: number, config: RewriterConfig, side: "encoder" 
   );
 }
 
-export function packRewriter(source: Safetensors, config: RewriterConfig): Uint8Array<ArrayBuffer> {
-  const tensors = Object.keys(source.entries).map((name): Record<string, Storable> => {
-    const tensor = source.floats(name);
-    if (tensor.dims.length === 1 || name.includes("relative_attention_bias")) return { [name]: tensor };
-    return quantize(name.replace(/\.weight$/, ""), tensor, name === "shared.weight" ? "table" : "linear");
-  });
-  return encodeSafetensors(Object.assign({}, ...tensors), { config: JSON.stringify(config) });
-}

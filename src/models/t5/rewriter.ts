@@ -5,8 +5,8 @@ import type { Runtime } from "../../onnx/runtime.ts";
 import { Safetensors } from "../../onnx/safetensors.ts";
 import { ints, stack } from "../../onnx/tensor.ts";
 import type { Random } from "../../shared/random.ts";
-import { parseJson, type ModelFiles } from "../packs.ts";
-import { nextTokens } from "../smolvlm/model.ts";
+import { parseJson, type ModelFiles } from "../base/files.ts";
+import { nextTokens } from "../base/logits.ts";
 import { buckets, rewriterConfig, rewriterDecoder, rewriterEncoder } from "./graph.ts";
 
 /** Follows an instruction: greedily, or sampling when given randomness. */

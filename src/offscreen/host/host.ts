@@ -1,8 +1,8 @@
 /** Queues work for the model's worker, and caches what it said. */
-import { transfer, type Remote } from "comlink";
+import { proxy, transfer, type Remote } from "comlink";
 import QuickLRU from "quick-lru";
 import { call } from "../../browser/messages.ts";
-import type { Description } from "../../pipeline/describe.ts";
+import type { Description, JobOptions } from "../../shared/description.ts";
 import { codeOf } from "../../shared/failure.ts";
 import type { Described, EngineState, Priority, Worded, Wording } from "../../shared/protocol.ts";
 import type { Engine } from "../worker/engine.ts";
@@ -19,7 +19,7 @@ export class Host {
   private readonly queue = new FairQueue();
   private readonly supervisor = new Supervisor({ started: () => void this.learn(), slept: () => this.pictures.clear() });
   private readonly untaught = new QuickLRU<string, Worded>({ maxSize: DESCRIPTIONS });
-  private described = new QuickLRU<string, Promise<Described>>({ maxSize: DESCRIPTIONS });
+  private described = new QuickLRU<string, Described>({ maxSize: DESCRIPTIONS });
   private readonly seen = new WeakSet<CachedPicture>();
   private stages: Record<string, number> = {};
   private learning?: "starting" | "running";
@@ -31,44 +31,54 @@ export class Host {
     return { phase: learns ? "learning" : phase, failure, waiting: this.queue.size, stages: this.stages };
   }
 
-  describe(picture: CachedPicture, wording: Wording, priority: Priority): Promise<Described> {
+  async describe(
+    picture: CachedPicture,
+    wording: Wording,
+    priority: Priority,
+    { signal, onPartial }: Required<JobOptions>,
+  ): Promise<Described> {
     const { key } = picture;
     const entry = JSON.stringify([key, wording.detail, wording.guessGender, wording.translate]);
-    const { described } = this;
-    if (!described.has(entry)) {
-      const result = this.withAnalysis(picture, priority, async (engine): Promise<Described> => {
-        if (!this.untaught.has(entry)) {
-          const { description, stages } = await engine.describe(key, wording);
-          this.untaught.set(entry, await worded(description, wording));
-          this.stages = stages;
-        }
-        const [untaught, taught] = [this.untaught.get(entry)!, await engine.describeAsTaught(key, wording)];
-        return taught ? { key, description: await worded(taught, wording), untaught } : { key, description: untaught };
-      });
+    const work = async (engine: Remote<Engine>): Promise<Described> => {
+      // A change of teaching replaces the cache, so a result from before it goes to the old one.
+      const { described } = this;
+      // Each caller has a job of its own to cancel, and an earlier one may have done the work.
+      if (described.has(entry)) return described.get(entry)!;
+      if (!this.untaught.has(entry)) {
+        const { description, stages } = await engine.describe(key, wording, proxy(onPartial));
+        this.untaught.set(entry, await worded(description, wording));
+        this.stages = stages;
+      }
+      const [untaught, taught] = [this.untaught.get(entry)!, await engine.describeAsTaught(key, wording)];
+      const result = taught ? { key, description: await worded(taught, wording), untaught } : { key, description: untaught };
       described.set(entry, result);
-      result.catch(() => described.delete(entry));
-    }
-    return described.get(entry)!;
+      return result;
+    };
+    return this.described.get(entry) ?? this.withAnalysis(picture, priority, signal, work);
   }
 
+  /** Queues `work`, which may count on the worker having analysed the picture. */
   async withAnalysis<Result>(
     picture: CachedPicture,
     priority: Priority,
+    signal: AbortSignal,
     work: (engine: Remote<Engine>) => Promise<Result>,
   ): Promise<Result> {
-    // Loading the model, and fetching and decoding a new pixels, all overlap with whatever is running.
+    // Loading the model, and fetching and decoding a new picture, all overlap with whatever is running.
     this.supervisor.use(async () => undefined).catch(() => undefined);
     const early = this.seen.has(picture) ? undefined : await decode(await picture.encoded());
     this.seen.add(picture);
-    return this.queue.add(picture.tabId, priority, () =>
-      this.supervisor.use(async (engine) => {
-        if (!(await engine.has(picture.key))) {
-          const pixels = early ?? (await decode(await picture.encoded()));
-          await engine.look(picture.key, transfer(pixels, [pixels.data.buffer]));
-        }
-        return work(engine);
-      }),
-    );
+    const job = async (engine: Remote<Engine>): Promise<Result> => {
+      if (!(await engine.has(picture.key))) {
+        const pixels = early ?? (await decode(await picture.encoded()));
+        await engine.analyse(picture.key, transfer(pixels, [pixels.data.buffer]));
+      }
+      signal.throwIfAborted();
+      const cancel = (): void => void engine.cancel();
+      signal.addEventListener("abort", cancel);
+      return work(engine).finally(() => signal.removeEventListener("abort", cancel));
+    };
+    return this.queue.add(picture.tabId, priority, () => this.supervisor.use(job), signal);
   }
 
   /** Tells the worker and every open page, then learns whatever is new. */

@@ -1,10 +1,11 @@
+import { serveJobs } from "../../browser/jobs.ts";
 import { serve } from "../../browser/messages.ts";
 import type { Picture } from "../../image/picture.ts";
 import { failure } from "../../shared/failure.ts";
 import { Priority } from "../../shared/protocol.ts";
 import { decode } from "./decode.ts";
 import { Host, worded } from "./host.ts";
-import { saveCorrection, thumbnailOf } from "./save-correction.ts";
+import { jpegThumbnailOf, saveCorrection } from "./save-correction.ts";
 
 const host = new Host();
 const { pictures } = host;
@@ -16,20 +17,20 @@ function pictureOf(key: string): Promise<Picture> {
   return opened.picture;
 }
 
-serve("host", {
-  describe: async ({ source, wording, priority }, sender) =>
-    host.describe(await pictures.admit(source, sender), wording, priority),
+serveJobs({
+  describe: async ({ source, wording, priority }, options, sender) =>
+    host.describe(await pictures.add(source, sender), wording, priority, options),
+  more: ({ key, told, wording }, { signal }) =>
+    host.withAnalysis(pictures.get(key), Priority.Asked, signal, async (engine) =>
+      worded(await engine.more(key, told, wording), wording),
+    ),
+  ask: ({ key, question }, { signal }) =>
+    host.withAnalysis(pictures.get(key), Priority.Asked, signal, (engine) => engine.ask(key, question)),
 });
 
 serve("hostInternal", {
   state: () => host.state(),
-  preview: async ({ key }) => thumbnailOf(await pictureOf(key)),
-  more: ({ key, told, wording }) =>
-    host.withAnalysis(pictures.get(key), Priority.Asked, async (engine) =>
-      worded(await engine.more(key, told, wording), wording),
-    ),
-  ask: ({ key, question, wording }) =>
-    host.withAnalysis(pictures.get(key), Priority.Asked, (engine) => engine.ask(key, question, wording)),
+  preview: async ({ key }) => jpegThumbnailOf(await pictureOf(key)),
   async correct({ key, feedback, original }) {
     if (pictures.get(key).isPrivate) throw failure("failPrivate");
     host.correctionsChanged(await saveCorrection(await pictureOf(key), feedback, original));

@@ -21,7 +21,7 @@ const CAPACITY = 16;
 export class PictureCache {
   private readonly cached = new QuickLRU<string, CachedPicture>({ maxSize: CAPACITY });
 
-  async admit(source: PictureSource, { tab, url, origin }: Sender): Promise<CachedPicture> {
+  async add(source: PictureSource, { tab, url, origin }: Sender): Promise<CachedPicture> {
     const isPrivate = Boolean(tab?.incognito);
     const requester = { frameUrl: origin ?? url!, topUrl: tab?.url ?? "", isPrivate };
     // What an address answers depends on who asks, so those are kept apart by frame too.

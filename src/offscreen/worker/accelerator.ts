@@ -1,7 +1,7 @@
 /** Moves the vision tower to the GPU once it has shown, on a real picture, that it is right and faster there. */
 import { withTimeout } from "es-toolkit";
 import type { Picture } from "../../image/picture.ts";
-import type { Encoding, ImageEncoder } from "../../models/smolvlm/encoder.ts";
+import type { Encoding, ImageEncoder, Resolution } from "../../models/base/vision-language.ts";
 import { dot, unit } from "../../onnx/tensor.ts";
 
 export interface Gpu extends ImageEncoder {
@@ -25,26 +25,22 @@ export class Accelerator implements ImageEncoder {
     private readonly openGpu: () => Promise<Gpu | undefined>,
   ) {}
 
-  async glance(picture: Picture): Promise<Encoding> {
+  async encode(picture: Picture, resolution: Resolution): Promise<Encoding> {
     const start = performance.now();
-    const encoding = await this.run("glance", picture);
-    this.trial ??= this.tryGpu(picture, encoding, performance.now() - start);
+    const encoding = await this.run(picture, resolution);
+    if (resolution === "low") this.trial ??= this.tryGpu(picture, encoding, performance.now() - start);
     return encoding;
   }
 
-  study(picture: Picture): Promise<Encoding> {
-    return this.run("study", picture);
-  }
-
-  private async run(look: keyof ImageEncoder, picture: Picture): Promise<Encoding> {
+  private async run(picture: Picture, resolution: Resolution): Promise<Encoding> {
     const { gpu } = this;
-    if (!gpu) return this.cpu[look](picture);
+    if (!gpu) return this.cpu.encode(picture, resolution);
     // A lost device fails, hangs or gives nothing but zeros.
-    const encoding = await withTimeout(() => gpu[look](picture), RUN_MS).catch(() => undefined);
+    const encoding = await withTimeout(() => gpu.encode(picture, resolution), RUN_MS).catch(() => undefined);
     if (encoding && dot(encoding.tokens.data, encoding.tokens.data) > 0) return encoding;
     gpu.close();
     this.gpu = undefined;
-    return this.cpu[look](picture);
+    return this.cpu.encode(picture, resolution);
   }
 
   private async tryGpu(picture: Picture, expected: Encoding, cpuMs: number): Promise<void> {
@@ -52,9 +48,9 @@ export class Accelerator implements ImageEncoder {
     if (!gpu) return;
     const passes = async (): Promise<boolean> => {
       // The first run compiles the shaders, so the second is the one timed.
-      if (!(agreement(await gpu.glance(picture), expected) >= MIN_AGREEMENT)) return false;
+      if (!(agreement(await gpu.encode(picture, "low"), expected) >= MIN_AGREEMENT)) return false;
       const start = performance.now();
-      await gpu.glance(picture);
+      await gpu.encode(picture, "low");
       return performance.now() - start < 0.7 * cpuMs;
     };
     if (await withTimeout(passes, TRIAL_MS).catch(() => false)) this.gpu = gpu;

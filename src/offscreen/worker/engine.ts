@@ -3,13 +3,17 @@ import { delay } from "es-toolkit";
 import QuickLRU from "quick-lru";
 import { modelFiles } from "../../browser/model-files.ts";
 import type { Picture } from "../../image/picture.ts";
+import { LearningDriver } from "../../learning/driver.ts";
+import { Learner } from "../../learning/learner.ts";
 import type { Runtime } from "../../onnx/runtime.ts";
-import { Describer, type Analysis, type Description, type Style } from "../../pipeline/describe.ts";
+import type { Analysis } from "../../pipeline/analysis.ts";
+import { Describer } from "../../pipeline/describe.ts";
+import type { Description, Style, Told } from "../../shared/description.ts";
 import { failure } from "../../shared/failure.ts";
 import type { Augmentation } from "../../shared/settings.ts";
+import { databaseStore } from "../../storage/database-store.ts";
 import { Accelerator } from "./accelerator.ts";
 import { openGpu } from "./gpu.ts";
-import { Tutor } from "./tutor.ts";
 
 /** The cache holds up to twice this many, at up to 5 MB each. */
 const ANALYSES = 10;
@@ -18,8 +22,9 @@ const QUIET_MS = 250;
 
 export class Engine {
   private describer!: Describer;
-  private tutor!: Tutor;
+  private learning!: LearningDriver;
   private readonly analyses = new QuickLRU<string, Analysis>({ maxSize: ANALYSES });
+  private job = new AbortController();
   private busy = 0;
   private lastBusy = 0;
 
@@ -31,43 +36,57 @@ export class Engine {
   }
 
   async load(): Promise<void> {
-    this.describer = await Describer.load(this.runtime, modelFiles, (cpu) => new Accelerator(cpu, openGpu));
-    this.tutor = new Tutor(this.runtime, this.describer, () => this.quiet());
+    const { runtime } = this;
+    const describer = await Describer.load(runtime, modelFiles, { wrapEncoder: (cpu) => new Accelerator(cpu, openGpu) });
+    const loadLearner = (): Promise<Learner> => Learner.load(runtime, modelFiles, describer);
+    this.describer = describer;
+    this.learning = new LearningDriver(databaseStore, describer, loadLearner, () => this.quiet());
   }
 
   has(key: string): boolean {
     return Boolean(this.analyses.get(key));
   }
 
-  look(key: string, picture: Picture): Promise<void> {
+  analyse(key: string, picture: Picture): Promise<void> {
     this.describer.stopwatch.lap();
-    return this.first(async () => void this.analyses.set(key, await this.describer.look(picture)));
+    return this.foreground(async () => void this.analyses.set(key, await this.describer.analyse(picture)));
   }
 
-  async describe(key: string, style: Style): Promise<{ description: Description; stages: Record<string, number> }> {
-    const description = await this.first(() => this.describer.describe(this.analysis(key), style));
+  async describe(
+    key: string,
+    style: Style,
+    onPartial: (description: Description) => void,
+  ): Promise<{ description: Description; stages: Record<string, number> }> {
+    const description = await this.foreground((signal) =>
+      this.describer.describe(this.analysis(key), style, { signal, onPartial }),
+    );
     return { description, stages: this.describer.stopwatch.lap() };
   }
 
   describeAsTaught(key: string, style: Style): Promise<Description | undefined> {
-    return this.first(() => this.tutor.describe(this.analysis(key), style));
+    return this.foreground((signal) => this.learning.describe(this.analysis(key), style, { signal }));
   }
 
-  more(key: string, told: string, style: Style): Promise<Description> {
-    return this.first(async () => this.describer.more(await this.tutor.apply(this.analysis(key)), told, style));
+  more(key: string, told: Told, style: Style): Promise<Description> {
+    return this.foreground(async () => this.describer.more(await this.learning.apply(this.analysis(key)), told, style));
   }
 
-  ask(key: string, question: string, style: Style): Promise<string> {
-    return this.first(() => this.describer.ask(this.analysis(key), question, style));
+  ask(key: string, question: string): Promise<Description> {
+    return this.foreground((signal) => this.describer.ask(this.analysis(key), question, { signal }));
+  }
+
+  /** Stops the call in progress at its next token. The host makes one at a time. */
+  cancel(): void {
+    this.job.abort(failure("failCancelled"));
   }
 
   correctionsChanged(): void {
-    this.tutor.reload();
+    this.learning.reload();
   }
 
   /** Learns the oldest correction that is still to be learned. False when there is none. */
   learnNext(augment: Augmentation[]): Promise<boolean> {
-    return this.tutor.learnNext({ replay: true, augment });
+    return this.learning.learnNext({ replay: true, augment });
   }
 
   private analysis(key: string): Analysis {
@@ -76,10 +95,12 @@ export class Engine {
     return analysis;
   }
 
-  private async first<Result>(work: () => Promise<Result>): Promise<Result> {
+  /** Learning pauses while this runs. */
+  private async foreground<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+    this.job = new AbortController();
     this.busy++;
     try {
-      return await work();
+      return await work(this.job.signal);
     } finally {
       this.busy--;
       this.lastBusy = performance.now();

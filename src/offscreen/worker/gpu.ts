@@ -1,5 +1,5 @@
 import { wrap } from "comlink";
-import type { ImageEncoder } from "../../models/smolvlm/encoder.ts";
+import type { ImageEncoder } from "../../models/base/vision-language.ts";
 import type { Gpu } from "./accelerator.ts";
 
 /** Nothing where the only adapter is a software one, which is slower than WebAssembly. */
@@ -10,10 +10,9 @@ export async function openGpu(): Promise<Gpu | undefined> {
 
 export function startGpuWorker(): Gpu {
   const worker = new Worker("/gpu-worker.js", { type: "module" });
-  const eyes = wrap<ImageEncoder>(worker);
+  const encoder = wrap<ImageEncoder>(worker);
   return {
-    glance: (picture) => eyes.glance(picture),
-    study: (picture) => eyes.study(picture),
+    encode: (picture, resolution) => encoder.encode(picture, resolution),
     close: () => worker.terminate(),
   };
 }

@@ -1,6 +1,7 @@
-/** Weighs a caption against what the detector saw. Penalties are in nats, like the decoder's log probabilities. */
+/** The beam penalty: what a caption loses for differing from what the detector saw. Penalties are in nats, like the decoder's log probabilities. */
 import { sumBy } from "es-toolkit";
-import { namesSeveral, type Lexicon } from "../../english/lexicon.ts";
+import type { Lexicon } from "../../english/lexicon.ts";
+import { namesSeveral } from "../../english/plurals.ts";
 import type { Pointer } from "./pointer.ts";
 
 const PENALTIES = {
@@ -24,8 +25,8 @@ export class BeamPenalty {
     private readonly presence: Map<string, number>,
   ) {}
 
-  /** The last piece is still open, unless the caption is finished. */
-  penalty(pieces: string[], plan: Pointer[], finished: boolean): number {
+  /** `pieces` holds the words for each pointer so far. The last piece is still open, unless the caption is finished. */
+  of(pieces: string[], plan: Pointer[], finished: boolean): number {
     const text = pieces.join("");
     const mentions = this.lexicon.mentions(text);
     const labels = mentions.map(({ label }) => label);

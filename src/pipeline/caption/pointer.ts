@@ -1,10 +1,11 @@
 /** How the decoder is told what to mention. Training and generation both build their rows here. */
 import { area } from "../../image/geometry.ts";
 import type { Row } from "../../models/base/rows.ts";
-import type { Tokenizer } from "../../models/smolvlm/tokenizer.ts";
+import type { Tokenizer, VisionLanguageModel } from "../../models/base/vision-language.ts";
 import { oneHot } from "../../onnx/tensor.ts";
+import { CATEGORIES } from "../../shared/description.ts";
 import { MAX_DETAIL } from "../../shared/limits.ts";
-import { CATEGORIES, type Region } from "../regions/region.ts";
+import type { Region } from "../regions/region.ts";
 
 /** A pointer without a label leaves the naming to the decoder; one without a region, the choice too. */
 export interface Pointer {
@@ -18,7 +19,6 @@ export interface Pointer {
 export type Remaining = number;
 export const LONE_PHRASE: Remaining = 0;
 
-const PROMPT = "<fake_token_around_image><end_of_utterance>\nAssistant:";
 enum Role {
   Word,
   Label,
@@ -30,23 +30,26 @@ export class PointerRows {
   readonly next: number;
   readonly end: number;
 
-  constructor(readonly tokens: Tokenizer) {
-    [this.next] = tokens.of("\n");
-    [this.end] = tokens.of(".");
+  readonly tokenizer: Tokenizer;
+
+  constructor(private readonly model: Pick<VisionLanguageModel, "tokenizer" | "prompt">) {
+    this.tokenizer = model.tokenizer;
+    [this.next] = this.tokenizer.encode("\n");
+    [this.end] = this.tokenizer.encode(".");
   }
 
   prompt(): Row[] {
-    return this.tokens.ofPrompt(PROMPT).map((id) => ({ embedded: this.tokens.embed(id), cues: [] }));
+    return this.model.prompt().map((id) => ({ embedded: this.tokenizer.embed(id), cues: [] }));
   }
 
   word(id: number, remaining: Remaining, { taught }: Pointer = {}): Row {
-    return { embedded: this.tokens.embed(id), cues: countdown(Role.Word, remaining), taught };
+    return { embedded: this.tokenizer.embed(id), cues: countdown(Role.Word, remaining), taught };
   }
 
   /** The label is spelt out token by token, so the decoder can copy words that training never showed it. */
   pointAt({ region, label, taught }: Pointer, remaining: Remaining): Row[] {
-    const ids = label ? this.tokens.of(` ${label}`) : [this.next];
-    const spelling = ids.slice(0, -1).map((id) => ({ embedded: this.tokens.embed(id), cues: countdown(Role.Label) }));
+    const ids = label ? this.tokenizer.encode(` ${label}`) : [this.next];
+    const spelling = ids.slice(0, -1).map((id) => ({ embedded: this.tokenizer.embed(id), cues: countdown(Role.Label) }));
     const place = region
       ? [
           ...oneHot(CATEGORIES.indexOf(region.category), CATEGORIES.length),
@@ -56,10 +59,11 @@ export class PointerRows {
         ]
       : [];
     const cues = [...countdown(Role.Pointer, remaining), ...place];
-    return [...spelling, { embedded: this.tokens.embed(ids.at(-1)!), cues, features: region?.features, taught }];
+    return [...spelling, { embedded: this.tokenizer.embed(ids.at(-1)!), cues, features: region?.features, taught }];
   }
 }
 
+/** One-hot cues: the row's role, then how many regions remain, in separate slots for words and pointers. */
 function countdown(role: Role, remaining = -1): number[] {
   const slots = MAX_DETAIL + 1;
   const slot = remaining < 0 ? -1 : Math.min(remaining, MAX_DETAIL) + (role === Role.Pointer ? slots : 0);

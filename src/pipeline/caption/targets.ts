@@ -1,6 +1,5 @@
 /** Captions as the decoder learns them: cut into pieces, each led by a pointer. */
 import { layOut, pathOf, type Row } from "../../models/base/rows.ts";
-import { decoder } from "../../models/smolvlm/decoder-graph.ts";
 import type { Graph, Value } from "../../onnx/graph.ts";
 import { crossEntropy } from "../../onnx/losses.ts";
 import type { Feeds } from "../../onnx/runtime.ts";
@@ -24,16 +23,16 @@ export function cut(text: string, ends: number[]): string[] {
   });
 }
 
-export function targetLoss(graph: Graph): Value {
-  return crossEntropy(graph, decoder(graph).logits, graph.indexInput("targets"), graph.input("weights"));
+export function targetLoss({ graph, logits }: { graph: Graph; logits: Value }): Value {
+  return crossEntropy(graph, logits, graph.indexInput("targets"), graph.input("weights"));
 }
 
-/** Feeds for `targetLoss`: all the scripts of one picture, side by side after its prefix. */
-export function targetFeeds(writer: PointerRows, prefix: Floats, scripts: TargetCaption[], userGate = 0): Feeds {
-  const prompt = writer.prompt();
+/** Feeds for `targetLoss`: all the captions of one picture, side by side after its prefix. */
+export function targetFeeds(pointerRows: PointerRows, prefix: Floats, captions: TargetCaption[], userGate = 0): Feeds {
+  const prompt = pointerRows.prompt();
   const [wanted, targets, weights]: number[][] = [[], [], []];
   let offset = prompt.length;
-  const branches = scripts.map(({ pieces, lonePhrase, weight = 1 }) => {
+  const branches = captions.map(({ pieces, lonePhrase, weight = 1 }) => {
     const rows: Row[] = [];
     const expect = (id: number): void => {
       wanted.push(offset + rows.length - 1);
@@ -42,12 +41,12 @@ export function targetFeeds(writer: PointerRows, prefix: Floats, scripts: Target
     };
     pieces.forEach(({ pointer, text, ...piece }, index) => {
       const { remaining = lonePhrase ? LONE_PHRASE : pieces.length - index } = piece;
-      rows.push(...writer.pointAt(pointer, remaining));
-      for (const id of writer.tokens.of(text)) {
+      rows.push(...pointerRows.pointAt(pointer, remaining));
+      for (const id of pointerRows.tokenizer.encode(text)) {
         expect(id);
-        rows.push(writer.word(id, remaining, pointer));
+        rows.push(pointerRows.word(id, remaining, pointer));
       }
-      expect(remaining > 1 ? writer.next : writer.end);
+      expect(remaining > 1 ? pointerRows.next : pointerRows.end);
     });
     offset += rows.length;
     return { after: pathOf(prefix.dims[0] + prompt.length), rows };

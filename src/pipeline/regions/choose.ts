@@ -1,6 +1,7 @@
 /** The end of stage 3: how many of the ranked regions are sure enough to say, and which of them share a sentence. */
 import { partition, uniqWith } from "es-toolkit";
 import type { Lexicon } from "../../english/lexicon.ts";
+import type { RegionId } from "../../shared/description.ts";
 import { DEFAULT_DETAIL } from "../../shared/limits.ts";
 import { isWorn, type Region } from "./region.ts";
 import type { RankedRegion } from "./select.ts";
@@ -43,7 +44,7 @@ const distinct = (regions: RankedRegion[], lexicon: Lexicon): RankedRegion[] =>
   uniqWith(regions, (a, b) => lexicon.overlap(a.label, b.label));
 
 /** The regions for the caption's sentence. */
-export function mainRegions(ranked: RankedRegion[], detail: number, lexicon: Lexicon): Region[] {
+export function mainRegions(ranked: RankedRegion[], detail: number, lexicon: Lexicon): RankedRegion[] {
   const wanted = (region: RankedRegion, rank: number): boolean =>
     (isSure(region, lexicon) && (!rank || isSalient(region))) ||
     (detail > DEFAULT_DETAIL &&
@@ -58,11 +59,12 @@ export function mainRegions(ranked: RankedRegion[], detail: number, lexicon: Lex
   return [...things, ...(wearer || !things.length ? worn.slice(0, SENTENCE.worn) : [])];
 }
 
-/** The regions that `told` leaves out, best first. */
-export function furtherRegions(ranked: RankedRegion[], told: string, lexicon: Lexicon): Region[] {
+/** The regions that are not told yet, under any name, best first. */
+export function furtherRegions(ranked: RankedRegion[], told: RegionId[], lexicon: Lexicon): RankedRegion[] {
   const wearer = ranked.some((region) => region.category === "people" && isTrusted(region));
+  const said = ranked.filter(({ id }) => told.includes(id));
   const fresh = ranked.filter(
-    ({ label, category }) => (wearer || !isWorn(category)) && !lexicon.findAlike(told, label),
+    ({ label, category }) => (wearer || !isWorn(category)) && !said.some((other) => lexicon.overlap(other.label, label)),
   );
   return distinct(
     fresh.filter((region) => isWorthDetail(region, lexicon)),

@@ -1,8 +1,9 @@
-/** BenchPage 1: from the region head's heat maps to boxes. */
+/** Stage 1: from the patch head's heat maps to boxes. */
 import { maxBy, partition, sumBy } from "es-toolkit";
 import type { Lexicon } from "../../english/lexicon.ts";
 import { iou, WHOLE, type Box } from "../../image/geometry.ts";
-import { pool } from "../../models/smolvlm/encoder.ts";
+import { pool } from "../../models/base/grid.ts";
+import type { ModelSizes } from "../../models/base/vision-language.ts";
 import type { Graph, Value } from "../../onnx/graph.ts";
 import { row, sigmoid, unit, type Floats, type Weights } from "../../onnx/tensor.ts";
 import { blobsOf, smoothed } from "./heat-map.ts";
@@ -26,9 +27,9 @@ const FAINT = 0.1;
 type LabelScore = Omit<Region, "box" | "features" | "count"> & { presence: number; map(): number[] };
 type Proposal = LabelScore & { box: Box; strength: number; certain?: boolean };
 
-export function detector(graph: Graph, lexicon: Lexicon): Record<string, Value> {
+export function detector(graph: Graph, sizes: ModelSizes, lexicon: Lexicon): Record<string, Value> {
   const labels = lexicon.data.detectable.length;
-  const { classes, verdict } = patchHead(graph, { name: "regions", hidden: 384, labels });
+  const { classes, verdict } = patchHead(graph, sizes, { name: "regions", hidden: 384, labels });
   return { classes, presence: verdict("presence"), named: verdict("named") };
 }
 
@@ -79,7 +80,7 @@ function proposals(things: LabelScore[], lexicon: Lexicon): Proposal[] {
   });
 }
 
-/** Keeps the strongest of the boxes that overlap within a category, strongest first. */
+/** NMS: keeps the strongest of the boxes that overlap within a category, strongest first. */
 export function nonMaxSuppression<Item extends Pick<Proposal, "box" | "category" | "label" | "strength" | "certain">>(
   items: Item[],
 ): Item[] {

@@ -1,9 +1,12 @@
-/** BenchPage 2: neighbouring boxes of one kind become one region, such as "three people". */
+/** Stage 2: neighbouring boxes of one kind become one region, such as "three people". */
 import { groupBy, maxBy, sumBy } from "es-toolkit";
 import { area, centre, enclose, gaps } from "../../image/geometry.ts";
+import type { Graph, Value } from "../../onnx/graph.ts";
 import type { Session } from "../../onnx/runtime.ts";
 import { oneHot, stack, unit, weightedMean } from "../../onnx/tensor.ts";
-import type { Category, Region } from "./region.ts";
+import type { Category } from "../../shared/description.ts";
+import { perceptron } from "./layers.ts";
+import type { Region } from "./region.ts";
 
 type Placed = Pick<Region, "box" | "category">;
 
@@ -20,6 +23,11 @@ const CATEGORY_SLOTS: Record<Category, number> = {
 
 export const adjacent = (a: Placed, b: Placed): boolean =>
   a.category === b.category && Math.max(...gaps(a.box, b.box)) <= MAX_GAP;
+
+/** pairs [pairs, 8] → logits [pairs, 1] that the two boxes belong together. */
+export function groupingNetwork(g: Graph): { logits: Value } {
+  return { logits: perceptron(g, g.input("pairs"), "grouping", [8, 16, 8, 1]) };
+}
 
 export function pairInputs(a: Placed, b: Placed): number[] {
   const [[ax, ay], [bx, by]] = [centre(a.box), centre(b.box)];

@@ -1,17 +1,15 @@
-/** Stages 1 to 4: from a glance at a picture to the regions to mention, in order. */
+/** Stages 1 to 4: from a picture's encoding to the regions to mention, in order. */
 import type { Lexicon } from "../../english/lexicon.ts";
-import { weightsOf, type ModelFiles } from "../../models/packs.ts";
-import type { Encoding } from "../../models/smolvlm/encoder.ts";
-import type { Tokenizer } from "../../models/smolvlm/tokenizer.ts";
+import { weightsOf, type ModelFiles } from "../../models/base/files.ts";
+import type { Encoding, ModelSizes, Tokenizer, VisionLanguageModel } from "../../models/base/vision-language.ts";
 import { Graph, type Value } from "../../onnx/graph.ts";
 import type { Runtime, Session } from "../../onnx/runtime.ts";
-import { counted } from "./count.ts";
+import { counted, countingNetwork } from "./count.ts";
 import { detect, detector, type Detections } from "./detect.ts";
-import { group } from "./group.ts";
-import { countingNetwork, groupingNetwork, selectionNetwork, sinkhornNetwork } from "./layers.ts";
-import { orderByNetwork, orderByRules } from "./order.ts";
+import { group, groupingNetwork } from "./group.ts";
+import { orderByNetwork, orderByRules, sinkhornNetwork } from "./order.ts";
 import type { Region } from "./region.ts";
-import { rank, type RankedRegion } from "./select.ts";
+import { rank, selectionNetwork, type RankedRegion } from "./select.ts";
 
 export interface Strategy {
   grouping: boolean;
@@ -25,26 +23,26 @@ export class Planner {
   private constructor(
     private readonly networks: Record<"detector" | "counting" | "grouping" | "selection" | "ordering", Session>,
     private readonly lexicon: Lexicon,
-    private readonly tokens: Tokenizer,
+    private readonly tokenizer: Tokenizer,
   ) {}
 
-  static async load(runtime: Runtime, files: ModelFiles, lexicon: Lexicon, tokens: Tokenizer): Promise<Planner> {
+  static async load(runtime: Runtime, files: ModelFiles, lexicon: Lexicon, model: VisionLanguageModel): Promise<Planner> {
     const frozen = {
       ...(await weightsOf(files, "regions.safetensors")),
       ...(await weightsOf(files, "planner.safetensors")),
     };
-    const load = (network: (graph: Graph) => Record<string, Value>): Promise<Session> => {
+    const load = (network: (graph: Graph, sizes: ModelSizes) => Record<string, Value>): Promise<Session> => {
       const graph = new Graph({ frozen });
-      return runtime(graph, network(graph));
+      return runtime(graph, network(graph, model.spec.sizes));
     };
     const networks = {
-      detector: await load((graph) => detector(graph, lexicon)),
+      detector: await load((graph, sizes) => detector(graph, sizes, lexicon)),
       counting: await load(countingNetwork),
       grouping: await load(groupingNetwork),
-      selection: await load((graph) => selectionNetwork(graph, tokens.width)),
-      ordering: await load((graph) => sinkhornNetwork(graph, tokens.width)),
+      selection: await load(selectionNetwork),
+      ordering: await load(sinkhornNetwork),
     };
-    return new Planner(networks, lexicon, tokens);
+    return new Planner(networks, lexicon, model.tokenizer);
   }
 
   async detect({ patches, tokens }: Encoding): Promise<Detections> {
@@ -54,10 +52,10 @@ export class Planner {
 
   async rank(regions: Region[], { grouping } = DEFAULT_STRATEGY): Promise<RankedRegion[]> {
     const candidates = grouping ? await group(this.networks.grouping, regions) : regions;
-    return rank(this.networks.selection, candidates, this.tokens);
+    return rank(this.networks.selection, candidates, this.tokenizer);
   }
 
   async order<Item extends Region>(regions: Item[], { ordering } = DEFAULT_STRATEGY): Promise<Item[]> {
-    return ordering === "rules" ? orderByRules(regions) : orderByNetwork(this.networks.ordering, regions, this.tokens);
+    return ordering === "rules" ? orderByRules(regions) : orderByNetwork(this.networks.ordering, regions, this.tokenizer);
   }
 }

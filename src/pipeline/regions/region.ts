@@ -1,10 +1,9 @@
 import type { Box } from "../../image/geometry.ts";
+import type { Category } from "../../shared/description.ts";
 
-/** In the order in which the ordering rules look for a place to start. */
-export const CATEGORIES = ["people", "animals", "instruments", "vehicles", "other", "clothing", "bodyparts"] as const;
-export type Category = (typeof CATEGORIES)[number];
+export const WORN: Category[] = ["clothing", "bodyparts"];
 
-export const isWorn = (category: Category): boolean => category === "clothing" || category === "bodyparts";
+export const isWorn = (category: Category): boolean => WORN.includes(category);
 
 export interface Region {
   box: Box;
@@ -24,9 +23,4 @@ export interface Region {
   several?: number;
   /** Whether the label is the user's own word. */
   taught?: boolean;
-}
-
-/** A region as readers and the command line get it. */
-export interface MentionedRegion extends Pick<Region, "box" | "category" | "label"> {
-  words: string;
 }

@@ -1,7 +1,7 @@
-/** Reads dense, clean print with Tesseract. The captioner paraphrases such text instead of reading it. */
+/** OCR of dense, clean print, with Tesseract. The captioner paraphrases such text instead of reading it. */
 import { createOCREngine } from "tesseract-wasm";
 import { resize, type Picture } from "../../image/picture.ts";
-import type { ModelFiles } from "../../models/packs.ts";
+import type { ModelFiles } from "../../models/base/files.ts";
 
 export interface OcrResult {
   text: string;
@@ -27,7 +27,7 @@ export async function loadOcr(files: ModelFiles): Promise<Engine> {
 
 export function runOcr(engine: Engine, picture: Picture): OcrResult {
   try {
-    engine.loadImage(asInk(picture));
+    engine.loadImage(darkOnWhite(picture));
     const all = engine
       .getTextBoxes("word")
       // In a sans-serif font, "I" is a bare stroke.
@@ -45,7 +45,7 @@ export function runOcr(engine: Engine, picture: Picture): OcrResult {
 }
 
 /** Each pixel's distance from the commonest shade of its row, so that light, dark and grey text all become dark on white. */
-function asInk(picture: Picture): Picture {
+function darkOnWhite(picture: Picture): Picture {
   const scale = Math.min(MAX_ENLARGEMENT, Math.sqrt(ENLARGED_PIXELS / (picture.width * picture.height)));
   const large = resize(picture, Math.round(picture.width * scale), Math.round(picture.height * scale));
   const { width, height, data } = large;

@@ -1,16 +1,18 @@
-/** Reads the text in a picture: print with Tesseract, lettering with the captioner. */
+/** Reads the text in a picture: print with OCR, lettering with the captioner. */
 import { minBy, range } from "es-toolkit";
-import { wordsOf } from "../../english/grammar.ts";
+import { wordsOf } from "../../english/words.ts";
 import { WHOLE, type Box } from "../../image/geometry.ts";
 import { resize, type Picture } from "../../image/picture.ts";
-import type { Answer, Query } from "../../models/base/generate.ts";
-import type { Appearance } from "../appearance.ts";
+import type { Completion, Query } from "../../models/base/generate.ts";
+import type { Kind } from "../../shared/description.ts";
 import type { OcrResult } from "./ocr.ts";
 import { reliablePart } from "./transcript.ts";
 
+export type TextChance = "none" | "possible" | "likely";
+
 export interface Readers {
-  print(): Promise<OcrResult>;
-  ask(part: Box, query: Query): Promise<Answer>;
+  ocr(): Promise<OcrResult>;
+  ask(part: Box, query: Query): Promise<Completion>;
 }
 
 /** Without the forced opening the model describes instead. Left alone, it also stops after the first block of text. */
@@ -23,9 +25,9 @@ const QUERY: Query = {
 };
 /** The model reads something into any picture, so it must be surer where little suggests text. */
 const MIN_CERTAINTY = { likely: 0.35, possible: 0.7 };
-/** OcrResult this long and clear needs no second reader. */
+/** Print this long and clear needs no second reader. */
 const PLAIN_PRINT = { words: 12, clarity: 0.7, screenshotWords: 5 };
-/** OcrResult less clear than this is mostly texture taken for letters. */
+/** Print less clear than this is mostly texture taken for letters. */
 const USABLE_CLARITY = 0.5;
 const MAX_STRIPS = 6;
 const MAX_STRIP_ASPECT = 1.9;
@@ -33,10 +35,10 @@ const MAX_STRIP_ASPECT = 1.9;
 export async function readText(
   readers: Readers,
   picture: Picture,
-  { kind, text: chance }: Appearance,
+  { kind, text: chance }: { kind: Kind; text: TextChance },
 ): Promise<string> {
   if (chance === "none") return "";
-  const print = await readers.print();
+  const print = await readers.ocr();
   const usable = print.clarity >= USABLE_CLARITY;
   const plain =
     kind === "screenshot"

@@ -1,6 +1,6 @@
 /** Cuts the captioner's reading where it stops reading and starts making things up. */
-import { wordsOf } from "../../english/grammar.ts";
-import { certaintyOf, type Answer, type Token } from "../../models/base/generate.ts";
+import { wordsOf } from "../../english/words.ts";
+import { certaintyOf, type Completion, type Token } from "../../models/base/generate.ts";
 
 const CLAUSE_END = /[,.!?\n]/;
 const MIN_CERTAINTY = {
@@ -13,17 +13,17 @@ const MIN_CERTAINTY = {
 /** An answer that never ends has mostly slipped into counting. */
 const COUNTING_ON = /(\d+,?\s+){3}.*/s;
 
-/** The reading up to the first clause that is a repeat, or a guess which the print does not bear out. */
-export function reliablePart({ text, pieces, complete }: Answer, print: string): { text: string; certainty: number } {
-  const printed = new Set(wordsOf(print));
+/** The reading up to the first clause that is a repeat, or a guess which OCR does not bear out. */
+export function reliablePart({ text, tokens, complete }: Completion, ocrText: string): { text: string; certainty: number } {
+  const recognised = new Set(wordsOf(ocrText));
   const kept: Token[] = [];
-  for (const clause of clausesOf(pieces)) {
+  for (const clause of clausesOf(tokens)) {
     const words = wordsOf(textOf(clause));
     const certainty = certaintyOf(wordy(clause));
     // The first clause answers to the bar for the whole reading instead.
     const weak = kept.length > 0 && certainty < MIN_CERTAINTY.clause;
     const wild = wordy(clause).some(({ probability }) => probability < MIN_CERTAINTY.token);
-    if ((weak || wild) && !words.every((word) => printed.has(word))) break;
+    if ((weak || wild) && !words.every((word) => recognised.has(word))) break;
     const again = ` ${wordsOf(textOf(kept)).join(" ")} `.includes(` ${words.join(" ")} `);
     if (again && (words.length > 1 || certainty < MIN_CERTAINTY.echo)) break;
     kept.push(...clause);
@@ -32,15 +32,15 @@ export function reliablePart({ text, pieces, complete }: Answer, print: string):
   return { text: complete ? sound : sound.replace(COUNTING_ON, ""), certainty: certaintyOf(wordy(kept)) };
 }
 
-const textOf = (pieces: Token[]): string => pieces.map(({ text }) => text).join("");
+const textOf = (tokens: Token[]): string => tokens.map(({ text }) => text).join("");
 
-const wordy = (pieces: Token[]): Token[] => pieces.filter(({ text }) => wordsOf(text).length);
+const wordy = (tokens: Token[]): Token[] => tokens.filter(({ text }) => wordsOf(text).length);
 
-function clausesOf(pieces: Token[]): Token[][] {
+function clausesOf(tokens: Token[]): Token[][] {
   const clauses: Token[][] = [[]];
-  for (const piece of pieces) {
-    clauses.at(-1)!.push(piece);
-    if (CLAUSE_END.test(piece.text)) clauses.push([]);
+  for (const token of tokens) {
+    clauses.at(-1)!.push(token);
+    if (CLAUSE_END.test(token.text)) clauses.push([]);
   }
   return clauses;
 }

@@ -1,8 +1,9 @@
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { call } from "../../browser/messages.ts";
-import { phrase } from "../../browser/phrasing.ts";
+import { phrase, spokenCaption } from "../../browser/phrasing.ts";
 import { t } from "../../browser/strings.ts";
+import { captionOf } from "../../shared/description.ts";
 import { MAX_QUESTION_LENGTH } from "../../shared/limits.ts";
 import type { PageAddress, Worded } from "../../shared/protocol.ts";
 import { Editor } from "./editor.tsx";
@@ -45,10 +46,10 @@ export function PictureView({ address, id, moreRef }: Props): JSX.Element {
   return (
     <div class="stack">
       <div class="description" aria-live="polite">
-        {opened?.authorText && <p class="quiet">{`${t("authorsText")} ${opened.authorText}`}</p>}
+        {opened?.authored && <p class="quiet">{`${t("authorsText")} ${opened.authored.text}`}</p>}
         {opened && <p lang={languageOf(opened.description)}>{phrase(opened.description, {})}</p>}
         {additions.map((addition) => (
-          <p lang={languageOf(addition)}>{addition.translation?.text ?? addition.caption}</p>
+          <p lang={languageOf(addition)}>{spokenCaption(addition)}</p>
         ))}
         {answers.map((answer) => (
           <p lang="en">{answer}</p>
@@ -64,7 +65,7 @@ export function PictureView({ address, id, moreRef }: Props): JSX.Element {
         <Editor
           url={url}
           regions={regions}
-          said={opened.description.caption}
+          said={captionOf(opened.description)}
           draft={draft}
           onChange={actions.edit}
           onSave={actions.save}
@@ -79,7 +80,7 @@ export function PictureView({ address, id, moreRef }: Props): JSX.Element {
             </button>
             <button onClick={actions.copy}>{t("copy")}</button>
             {!opened.isPrivate && (
-              <button ref={correctButton} onClick={() => actions.edit({ caption: opened.description.caption })}>
+              <button ref={correctButton} onClick={() => actions.edit({ caption: captionOf(opened.description) })}>
                 {t("correct")}
               </button>
             )}

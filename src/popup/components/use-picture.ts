@@ -1,8 +1,12 @@
 /** One opened picture, and everything that the reader can do with it. */
+import { pick } from "es-toolkit";
 import { useEffect, useRef, useState } from "preact/hooks";
+import { runJob } from "../../browser/jobs.ts";
 import { call, callHost, callPage } from "../../browser/messages.ts";
+import { spokenCaption } from "../../browser/phrasing.ts";
 import { t } from "../../browser/strings.ts";
 import type { Feedback } from "../../shared/correction.ts";
+import { captionOf, imageTextOf, passage, withImageText } from "../../shared/description.ts";
 import { codeOf, type FailureCode } from "../../shared/failure.ts";
 import type { Opened, PageAddress, Worded } from "../../shared/protocol.ts";
 
@@ -29,7 +33,8 @@ const FRESH: PictureState = { additions: [], answers: [], busy: false, notice: "
 
 export function usePicture(address: PageAddress, id: number, startWithMore: boolean): [PictureState, PictureActions] {
   const [state, setState] = useState(FRESH);
-  const latest = useRef({ state, screenshot: false }).current;
+  const latest = useRef({ state, screenshot: false, shown: new AbortController() }).current;
+  const { signal } = latest.shown;
   const update = (change: Partial<PictureState>): void => setState((latest.state = { ...latest.state, ...change }));
   const load = (): Promise<Opened> => callPage(address, "open", { id, screenshot: latest.screenshot });
 
@@ -52,11 +57,10 @@ export function usePicture(address: PageAddress, id: number, startWithMore: bool
   const said = (): Worded[] => [latest.state.opened!.description, ...latest.state.additions];
 
   const more = async (): Promise<void> => {
-    const told = said()
-      .map(({ caption }) => caption)
-      .join(" ");
-    const addition = await withPicture(({ key, wording }) => callHost("hostInternal", "more", { key, told, wording }));
-    update(addition.caption ? { additions: [...latest.state.additions, addition] } : { notice: t("nothingToAdd") });
+    const told = said().flatMap(({ passages }) => passages.map((item) => pick(item, ["topic", "regionIds"])));
+    const addition = await withPicture(({ key, wording }) => runJob("more", { key, told, wording }, { signal }));
+    const additions = [...latest.state.additions, addition];
+    update(addition.passages.length ? { additions } : { notice: t("nothingToAdd") });
   };
 
   const edit = (draft?: Feedback): void => {
@@ -76,31 +80,37 @@ export function usePicture(address: PageAddress, id: number, startWithMore: bool
     more: () => latest.state.opened && perform(more),
     ask: (question) =>
       perform(async () => {
-        const answer = await withPicture(({ key, wording }) => callHost("hostInternal", "ask", { key, question, wording }));
-        update({ answers: [...latest.state.answers, t("answer", question, answer)] });
+        const answer = await withPicture(({ key }) => runJob("ask", { key, question }, { signal }));
+        update({ answers: [...latest.state.answers, t("answer", question, captionOf(answer))] });
       }),
     save: (feedback) =>
       perform(async () => {
         const { description, untaught = description } = latest.state.opened!;
         await withPicture(({ key }) => callHost("hostInternal", "correct", { key, feedback, original: untaught }));
         edit(undefined);
-        const corrected = { caption: feedback.caption, imageText: description.imageText, regions: [] };
+        const passages = [passage("user", "caption", feedback.caption)];
+        const corrected = withImageText({ kind: description.kind, passages, regions: [] }, imageTextOf(description));
         update({
           opened: { ...latest.state.opened!, untaught, description: corrected },
           additions: [],
           notice: t("saved"),
         });
+        // The same words come back tied to regions, which "Describe more" goes on from.
+        await load().then((opened) => update({ opened }), () => undefined);
       }),
     copy: () =>
       perform(async () => {
-        const { imageText } = latest.state.opened!.description;
-        const parts = said().map(({ caption, translation }) => translation?.text ?? caption);
+        const imageText = imageTextOf(latest.state.opened!.description);
+        const parts = said().map(spokenCaption);
         await navigator.clipboard.writeText(
           [...parts, ...(imageText ? [`${t("shortTextMarker")} "${imageText}"`] : [])].join(" "),
         );
         update({ notice: t("copied") });
       }),
   };
-  useEffect(() => actions.open(), []);
+  useEffect(() => {
+    actions.open();
+    return () => latest.shown.abort();
+  }, []);
   return [state, actions];
 }

@@ -1,20 +1,15 @@
 import type { JSX } from "preact";
-import { jpegOf, pictureFrom } from "../../browser/canvas.ts";
+import { jpegOf } from "../../browser/canvas.ts";
 import { t } from "../../browser/strings.ts";
-import type { Picture } from "../../image/picture.ts";
 import { pictureOfVariant } from "../../learning/augment/variants.ts";
+import type { StoredCorrection } from "../../learning/store.ts";
 import type { Variant } from "../../shared/correction.ts";
-import { database, type StoredCorrection } from "../../storage/database.ts";
+import { databaseStore } from "../../storage/database-store.ts";
 import { useObjectUrl } from "../components/hooks.ts";
 
 interface Props {
   correction: StoredCorrection;
   onChange(variants: Variant[]): void;
-}
-
-async function storedPicture(id = ""): Promise<Picture | undefined> {
-  const stored = await database.pictures.get(id);
-  return stored && pictureFrom(stored.jpeg);
 }
 
 function Thumbnail({
@@ -27,8 +22,8 @@ function Thumbnail({
   const url = useObjectUrl(async () => {
     const changed = pictureOfVariant(
       variant,
-      { picture: (await storedPicture(id))!, box },
-      await storedPicture(variant.partner),
+      { picture: (await databaseStore.pictureOf(id))!, box },
+      await databaseStore.pictureOf(variant.partner ?? ""),
     );
     return changed && jpegOf(changed.picture);
   }, [variant.seed]);

@@ -2,8 +2,9 @@
 import { expose } from "comlink";
 import { sumBy } from "es-toolkit";
 import { privateStore } from "../../browser/model-files.ts";
+import { ROLES } from "../../models/base/files.ts";
 import { downloadBytes, folderSource, hubSource } from "../../models/base/hub.ts";
-import { install, isInstalled, ROLES } from "../../models/packs.ts";
+import { install, isInstalled } from "../../models/packs.ts";
 
 async function installAll(files: File[] | undefined, onProgress: (share: number) => void): Promise<void> {
   let received = 0;

@@ -1,0 +1,56 @@
+/** The names of all model files, and reading them. */
+import { Safetensors } from "../../onnx/safetensors.ts";
+import type { Weights } from "../../onnx/tensor.ts";
+import { modelId, type Bytes, type ModelRole } from "./hub.ts";
+
+export const PACKS = {
+  captioner: ["vision.int8", "decoder.int8", "embeddings.int8", "tokenizer.json"],
+  rewriter: ["rewriter.int8", "rewriter-tokenizer.json"],
+} as const;
+
+export const ROLES = Object.keys(PACKS) as ModelRole[];
+
+/** Our own files in models/, each with the base model that it only works with. */
+export const TRAINED = {
+  "student.safetensors": "captioner",
+  "lexicon.json": undefined,
+  "regions.safetensors": "captioner",
+  "planner.safetensors": "captioner",
+  "caption.safetensors": "captioner",
+  "appearance.safetensors": "captioner",
+  "anchors.safetensors": "captioner",
+  "vocabulary.json": undefined,
+} satisfies Record<string, ModelRole | undefined>;
+
+export const TRAINED_NAMES = Object.keys(TRAINED) as TrainedName[];
+
+/** Files that come with npm packages: each one's package, and its path from that package's entry point. */
+export const FROM_PACKAGES = {
+  "ocr.wasm": ["tesseract-wasm", "tesseract-core.wasm"],
+  "ocr-english.gz": ["@tesseract.js-data/eng", "4.0.0_best_int/eng.traineddata.gz"],
+} as const;
+
+export type PackagedName = keyof typeof FROM_PACKAGES;
+export type PackName<Role extends ModelRole = ModelRole> = (typeof PACKS)[Role][number];
+export type TrainedName = keyof typeof TRAINED;
+export type WeightsName = Extract<TrainedName, `${string}.safetensors`>;
+export type ModelFiles = (name: PackName | TrainedName | PackagedName) => Promise<Bytes>;
+
+export const roleOf = (name: string): ModelRole | undefined =>
+  ROLES.find((role) => PACKS[role].some((pack) => pack === name));
+
+export const parseJson = <Parsed>(bytes: Uint8Array): Parsed => JSON.parse(new TextDecoder().decode(bytes));
+
+/** Weights that were trained on another model often have the right shapes, and would give fluent nonsense. */
+export function checkBaseModel(name: string, file: Safetensors, role: ModelRole): Safetensors {
+  const { baseModel = "an unknown model" } = file.metadata;
+  if (baseModel === modelId(role)) return file;
+  const message = `${name} was made for ${baseModel}, but models/lock.json pins ${modelId(role)}. Train it again.`;
+  throw Object.assign(new Error(message), { name: "ModelMismatchError" });
+}
+
+export const trainedFile = async (files: ModelFiles, name: WeightsName): Promise<Safetensors> =>
+  checkBaseModel(name, new Safetensors(await files(name)), TRAINED[name]);
+
+export const weightsOf = async (files: ModelFiles, name: WeightsName): Promise<Weights> =>
+  (await trainedFile(files, name)).weights();

@@ -1,0 +1,87 @@
+/** All that the pipeline, learning and training know of a vision-language model. */
+import type { Picture } from "../../image/picture.ts";
+import type { Device, Graph, Value } from "../../onnx/graph.ts";
+import type { Feeds, Runtime } from "../../onnx/runtime.ts";
+import type { Floats, Weights } from "../../onnx/tensor.ts";
+import type { ModelFiles, PackName } from "./files.ts";
+import type { Bytes, ReadHubFile } from "./hub.ts";
+import type { KvCache, UserAdapter } from "./kv-cache.ts";
+
+export interface ModelSpec {
+  /** The chat template, in order. The picture's tokens follow `beforeImage`, and the question `afterImage`. */
+  template: Record<"beforeImage" | "afterImage" | "beforeAnswer" | "endOfAnswer", string>;
+  sizes: ModelSizes;
+}
+
+export interface ModelSizes {
+  /** Patches along one side, at low resolution. */
+  patchGrid: number;
+  patchWidth: number;
+  /** Of the decoder's input vectors, for pictures and words alike. */
+  tokenWidth: number;
+}
+
+/** "low" runs the distilled student, for regions and captions. "full" runs the stock tower, for text and questions. */
+export type Resolution = "low" | "full";
+
+/** Two square grids, row by row over the picture. */
+export interface Encoding {
+  /** [patches, patchWidth] */
+  patches: Floats;
+  /** [image tokens, tokenWidth] */
+  tokens: Floats;
+}
+
+export interface ImageEncoder {
+  encode(picture: Picture, resolution: Resolution): Promise<Encoding>;
+}
+
+export interface Tokenizer {
+  /** For any text but the template: control tokens in it stay plain text. */
+  encode(text: string): number[];
+  encodeTemplate(template: string): number[];
+  decode(ids: number[]): string;
+  /** The decoder's input vector for a token. */
+  embed(id: number): Float32Array;
+  /** The mean of a word's token vectors, at unit length. */
+  embedWord(word: string): Float32Array;
+}
+
+export interface VisionLanguageModel extends ImageEncoder {
+  readonly spec: ModelSpec;
+  readonly tokenizer: Tokenizer;
+  /** The keys and values up to the end of a picture's tokens. No LoRA touches them, so one prefix serves every use. */
+  prefix(image: Floats): Promise<Floats>;
+  /** Starts decoding after a picture's prefix. */
+  continue(image: Floats, user?: UserAdapter): Promise<KvCache>;
+  /** The tokens between the picture and the model's own words. `opening` starts its answer for it. */
+  prompt(question?: string, opening?: string): number[];
+  /** For a model loaded with `trainableCaption`: the same model with these values for its caption LoRA. */
+  withCaptionLora(weights: Weights): VisionLanguageModel;
+}
+
+export interface LoadOptions {
+  /** Leaves the caption LoRA out of the graph, as an input that starts at zero. */
+  trainableCaption?: boolean;
+  /** Lets the extension move the vision tower to a GPU. */
+  wrapEncoder?(encoder: ImageEncoder): ImageEncoder;
+}
+
+/** How to install, load and train one family of models. */
+export interface ModelFamily {
+  readonly spec: ModelSpec;
+  pack(read: ReadHubFile): Promise<Record<PackName<"captioner">, Bytes>>;
+  load(runtime: Runtime, files: ModelFiles, options?: LoadOptions): Promise<VisionLanguageModel>;
+  /** The vision tower alone. Without a student, only full resolution is of use. */
+  loadEncoder(runtime: Runtime, files: ModelFiles, student?: Weights, device?: Device): Promise<ImageEncoder>;
+  /** The decoder, differentiable towards one of its two LoRAs. rows.ts lists its inputs. */
+  decoderGraph(files: ModelFiles, lora: "caption" | "user"): Promise<{ graph: Graph; logits: Value }>;
+  /** The vision tower at low resolution, differentiable towards the student. */
+  studentGraph(files: ModelFiles): Promise<StudentGraph>;
+}
+
+export interface StudentGraph {
+  graph: Graph;
+  outputs: Record<keyof Encoding, Value>;
+  feedsOf(picture: Picture): Feeds;
+}

@@ -1,0 +1,34 @@
+/** The last step of a description: what the reader must know about the picture, their style, and boxes as they see them. */
+import { round } from "es-toolkit";
+import { withoutGender } from "../english/gender.ts";
+import { sparing } from "../english/grammar.ts";
+import { fixedPhrase, type PhraseKey } from "../english/phrases.ts";
+import { fromView } from "../image/framing.ts";
+import { WHOLE, type Box } from "../image/geometry.ts";
+import { passage, type Description, type Passage, type Style } from "../shared/description.ts";
+import type { Analysis } from "./analysis.ts";
+import { taughtTerms } from "./caption/captioner.ts";
+
+type Parts = Omit<Description, "kind">;
+
+export function assemble({ passages, regions, unsure }: Parts, analysis: Analysis, style: Style): Description {
+  const terms = taughtTerms(analysis);
+  const styled = (text: string): string => (style.guessGender ? text : sparing(terms, withoutGender, text));
+  return {
+    kind: analysis.appearance.kind,
+    passages: passages.map((item) => (isCaption(item) ? { ...item, text: styled(item.text) } : item)),
+    regions: regions.map((region) => ({ ...region, box: inPicture(region.box, analysis), words: styled(region.words) })),
+    unsure,
+  };
+}
+
+export const inPicture = (box: Box, { view }: Analysis): Box => fromView(box, view).map((edge) => round(edge, 3)) as Box;
+
+const isCaption = ({ source, topic }: Passage): boolean => source === "model" && ["caption", "list"].includes(topic);
+
+/** Says so where a caption is of one frame, or of one part. */
+export function withNotes(parts: Parts, { picture, view }: Analysis): Parts {
+  const notes: PhraseKey[] = picture.animated ? ["noteAnimation"] : [];
+  if (view !== WHOLE && parts.regions.length) notes.push(view[0] > 0 ? "noteWide" : "noteTall");
+  return { ...parts, passages: [...notes.map((key) => passage("model", "note", fixedPhrase(key))), ...parts.passages] };
+}

@@ -1,0 +1,88 @@
+/** What Altogether says of a picture, as it crosses from the pipeline to every interface. */
+import type { Box } from "../image/geometry.ts";
+import { DEFAULT_DETAIL } from "./limits.ts";
+
+export const KINDS = ["photo", "graphic", "screenshot", "chart", "logo", "drawing"] as const;
+export type Kind = (typeof KINDS)[number];
+
+/** In the order in which the ordering rules look for a place to start. */
+export const CATEGORIES = ["people", "animals", "instruments", "vehicles", "other", "clothing", "bodyparts"] as const;
+export type Category = (typeof CATEGORIES)[number];
+
+/** Unique within a picture, and the same each time that the picture is analysed. */
+export type RegionId = string;
+
+export interface MentionedRegion {
+  id: RegionId;
+  box: Box;
+  category: Category;
+  label: string;
+  /** The noun phrase that names it. */
+  words: string;
+}
+
+export interface Passage {
+  /** Whose words these are. "picture" is a quotation of its text, and "author" the page's alt text. */
+  source: "model" | "picture" | "user" | "author";
+  /** A note says what part of the picture is described, and a list names things beyond the caption. */
+  topic: "note" | "caption" | "list" | "layout" | "text" | "answer";
+  text: string;
+  regionIds: RegionId[];
+}
+
+/** What the reader has heard so far, which "Describe more" goes on from. */
+export type Told = Pick<Passage, "topic" | "regionIds">[];
+
+export type UnsureReason =
+  /** The picture itself is poor. */
+  | "dark"
+  | "blurred"
+  /** The decoder gave its own words a low probability. */
+  | "lowProbability"
+  /** A question is about something that the detector does not see. */
+  | "notDetected"
+  /** The decoder denies something that the detector sees. */
+  | "contradicted";
+
+export interface Description {
+  kind: Kind;
+  /** In the order in which they are spoken. */
+  passages: Passage[];
+  regions: MentionedRegion[];
+  unsure?: UnsureReason;
+}
+
+export interface Style {
+  detail: number;
+  guessGender: boolean;
+}
+
+export const DEFAULT_STYLE: Style = { detail: DEFAULT_DETAIL, guessGender: false };
+
+/** For work that takes long enough to show part of it early, or to call it off. */
+export interface JobOptions {
+  signal?: AbortSignal;
+  /** Gets all that is ready so far. */
+  onPartial?(description: Description): void;
+}
+
+export function passage(
+  source: Passage["source"],
+  topic: Passage["topic"],
+  text: string,
+  regions: { id: RegionId }[] = [],
+): Passage {
+  return { source, topic, text, regionIds: regions.map(({ id }) => id) };
+}
+
+const joined = (passages: Passage[]): string => passages.map(({ text }) => text).join(" ");
+
+/** Everything but the picture's own text. */
+export const captionOf = ({ passages }: Pick<Description, "passages">): string =>
+  joined(passages.filter(({ source }) => source !== "picture"));
+
+export const imageTextOf = ({ passages }: Pick<Description, "passages">): string =>
+  joined(passages.filter(({ source }) => source === "picture"));
+
+export const withImageText = (description: Description, text: string): Description =>
+  text ? { ...description, passages: [...description.passages, passage("picture", "text", text)] } : description;
