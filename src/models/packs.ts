@@ -6,7 +6,7 @@ import { CAPTIONER } from "./captioner.ts";
 import { packT5 } from "./t5/pack.ts";
 
 /** Raise this when a pack's layout changes, so that cached packs are built again. */
-const LAYOUT = 2;
+const LAYOUT = 3;
 
 const PACKERS = { captioner: CAPTIONER.pack, rewriter: packT5 };
 

@@ -87,12 +87,6 @@ export class Graph {
     return this.constant(floats([value], []), `float:${value}`);
   }
 
-  byte(value: number): Value {
-    const name = `byte:${value}`;
-    this.constants.set(name, { name, dataType: DataType.UINT8, int32Data: [value] });
-    return name;
-  }
-
   integers(values: number | number[]): Value {
     const name = `integers:${JSON.stringify(values)}`;
     const dims = Array.isArray(values) ? [BigInt(values.length)] : [];
@@ -103,8 +97,8 @@ export class Graph {
   /** A tensor of the base model. It stays in the pack, and the runtime reads it from there. */
   packed(name: string): Value {
     const { dtype, shape, offset, length } = this.options.pack!.locate(name);
-    const dataType = { U8: DataType.UINT8, F32: DataType.FLOAT }[dtype];
-    if (!dataType) throw new Error(`The tensor ${name} is ${dtype}, and graphs read only U8 and F32`);
+    const dataType = { I8: DataType.INT8, F32: DataType.FLOAT }[dtype];
+    if (!dataType) throw new Error(`The tensor ${name} is ${dtype}, and graphs read only I8 and F32`);
     this.constants.set(name, {
       name,
       dims: shape.map(BigInt),
@@ -131,6 +125,10 @@ export class Graph {
 
   toFloat(value: Value): Value {
     return this.op("Cast", [value], { to: DataType.FLOAT });
+  }
+
+  toBytes(value: Value): Value {
+    return this.op("Cast", [value], { to: DataType.UINT8 });
   }
 
   /** Whether a gradient must flow through this value. */

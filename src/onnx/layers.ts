@@ -1,7 +1,6 @@
 import { mapValues } from "es-toolkit";
 import type { Graph, Value } from "./graph.ts";
 import { add, addRow, matmul, mul, similarities, softmax } from "./ops.ts";
-import { ZERO_POINT } from "./quantize.ts";
 import { zeros, type Weights } from "./tensor.ts";
 
 export interface LinearOptions {
@@ -22,13 +21,13 @@ export function packedLinear(g: Graph, x: Value, name: string, options: LinearOp
   if (g.options.device === "gpu") return biased(blockProduct(g, x, weight, scale));
   const y = options.unevenRows
     ? biased(rowScaledProduct(g, x, weight, scale))
-    : g.op("DynamicQuantizeMatMul", [x, weight, scale, g.byte(ZERO_POINT), ...bias]);
+    : g.op("DynamicQuantizeMatMul", [x, weight, scale, "", ...bias]);
   return g.record(y, [
     x,
     (dy) => {
       const [scaled, transposed] = [g.op("Mul", [dy, scale]), g.op("Transpose", [weight], { perm: [1, 0] })];
       return options.floatGradient
-        ? g.op("MatMul", [scaled, g.op("Sub", [g.toFloat(transposed), g.scalar(ZERO_POINT)])])
+        ? g.op("MatMul", [scaled, g.toFloat(transposed)])
         : rowScaledProduct(g, scaled, transposed, g.scalar(1));
     },
   ]);
@@ -37,15 +36,17 @@ export function packedLinear(g: Graph, x: Value, name: string, options: LinearOp
 function rowScaledProduct(g: Graph, x: Value, weight: Value, scale: Value): Value {
   const peaks = g.op("Add", [g.op("ReduceMax", [g.op("Abs", [x]), g.integers([-1])]), g.scalar(1e-20)]);
   const even = g.op("Mul", [x, g.op("Reciprocal", [peaks])]);
-  return g.op("Mul", [g.op("DynamicQuantizeMatMul", [even, weight, scale, g.byte(ZERO_POINT)]), peaks]);
+  return g.op("Mul", [g.op("DynamicQuantizeMatMul", [even, weight, scale]), peaks]);
 }
 
 const GPU_BLOCK = 32;
+const GPU_ZERO_POINT = 128;
 
-/** WebGPU wants the same bytes as blocks along each output. The runtime rearranges them once, when it loads. */
+/** WebGPU wants unsigned bytes, as blocks along each output. The runtime rearranges them once, when it loads. */
 function blockProduct(g: Graph, x: Value, weight: Value, scale: Value): Value {
   const [K, N] = g.options.pack!.locate(weight).shape;
-  const blocks = g.op("Reshape", [g.op("Transpose", [weight], { perm: [1, 0] }), g.integers([N, -1, GPU_BLOCK])]);
+  const unsigned = g.toBytes(g.op("Add", [g.toFloat(weight), g.scalar(GPU_ZERO_POINT)]));
+  const blocks = g.op("Reshape", [g.op("Transpose", [unsigned], { perm: [1, 0] }), g.integers([N, -1, GPU_BLOCK])]);
   const scales = g.op("Tile", [g.op("Reshape", [scale, g.integers([N, 1])]), g.integers([1, K / GPU_BLOCK])]);
   return g.op("MatMulNBits", [x, blocks, scales], { K, N, bits: 8, block_size: GPU_BLOCK });
 }

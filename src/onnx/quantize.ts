@@ -1,8 +1,6 @@
 import type { Storable } from "./safetensors.ts";
 import { floats, row, type Floats } from "./tensor.ts";
 
-export const ZERO_POINT = 128;
-
 /** Joins tensors along their first axis. */
 export function join(parts: Floats[]): Floats {
   const data = new Float32Array(parts.reduce((total, part) => total + part.data.length, 0));
@@ -11,14 +9,15 @@ export function join(parts: Floats[]): Floats {
 }
 
 /**
- * Quantises a PyTorch matrix [outputs, inputs] to uint8 with a scale for each output.
+ * Quantises a PyTorch matrix [outputs, inputs] to int8 with a scale for each output. Only signed weights get the
+ * fast dot-product instructions (VNNI) of a native runtime.
  * Linear layers are stored transposed, as matrix products need them; lookup tables are not.
  */
 export function quantize(name: string, matrix: Floats, use: "linear" | "table" = "linear"): Record<string, Storable> {
   const outputs = matrix.dims[0];
   const inputs = matrix.data.length / outputs;
   const [outputStride, inputStride] = use === "linear" ? [1, outputs] : [inputs, 1];
-  const data = new Uint8Array(matrix.data.length);
+  const data = new Int8Array(matrix.data.length);
   const scales = new Float32Array(outputs);
   for (let output = 0; output < outputs; output++) {
     const values = row(matrix, output);
@@ -26,7 +25,7 @@ export function quantize(name: string, matrix: Floats, use: "linear" | "table" =
     for (let input = 0; input < inputs; input++) peak = Math.max(peak, Math.abs(values[input]));
     const scale = (scales[output] = peak / 127);
     for (let input = 0; input < inputs; input++) {
-      data[output * outputStride + input * inputStride] = Math.round(values[input] / scale) + ZERO_POINT;
+      data[output * outputStride + input * inputStride] = Math.round(values[input] / scale);
     }
   }
   return {

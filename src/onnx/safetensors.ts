@@ -3,13 +3,13 @@ import { mapValues } from "es-toolkit";
 import type { Floats, Tensor, Weights } from "./tensor.ts";
 
 export interface Entry {
-  /** Such as "F32", "BF16", "F16" or "U8". */
+  /** Such as "F32", "BF16", "F16" or "I8". */
   dtype: string;
   shape: readonly number[];
   data_offsets: [number, number];
 }
 /** A Uint16Array holds bfloat16. */
-export type Storable = Tensor<Float32Array | Uint16Array | Uint8Array>;
+export type Storable = Tensor<Float32Array | Uint16Array | Int8Array>;
 
 const LENGTH_BYTES = 8;
 
@@ -45,9 +45,9 @@ export class Safetensors {
     return { ...entry, offset: this.dataStart + start, length: end - start };
   }
 
-  raw(name: string): Uint8Array {
+  raw(name: string): Int8Array {
     const { offset, length } = this.locate(name);
-    return this.bytes.subarray(offset, offset + length);
+    return new Int8Array(this.bytes.buffer, this.bytes.byteOffset + offset, length);
   }
 
   floats(name: string): Floats {
@@ -55,7 +55,7 @@ export class Safetensors {
     const convert = TO_FLOAT32[dtype];
     if (!convert) throw new Error(`The tensor ${name} is ${dtype}, which cannot be read as floats`);
     // The copy also aligns the bytes.
-    return { data: convert(new Uint8Array(this.raw(name)).buffer), dims: shape };
+    return { data: convert(this.raw(name).slice().buffer), dims: shape };
   }
 
   weights(): Weights {
@@ -75,7 +75,7 @@ export function encodeSafetensors(
 ): Uint8Array<ArrayBuffer> {
   let end = 0;
   const entries = mapValues(tensors, ({ data, dims }): Entry => {
-    const dtype = data instanceof Float32Array ? "F32" : data instanceof Uint16Array ? "BF16" : "U8";
+    const dtype = data instanceof Float32Array ? "F32" : data instanceof Uint16Array ? "BF16" : "I8";
     return { dtype, shape: dims, data_offsets: [end, (end += data.byteLength)] };
   });
   const header = new TextEncoder().encode(JSON.stringify({ __metadata__: metadata, ...entries }));

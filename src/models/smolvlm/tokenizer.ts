@@ -1,6 +1,5 @@
 import { Tokenizer as HubTokenizer } from "@huggingface/tokenizers";
 import { memoize } from "es-toolkit";
-import { ZERO_POINT } from "../../onnx/quantize.ts";
 import { Safetensors } from "../../onnx/safetensors.ts";
 import { unit, weightedMean } from "../../onnx/tensor.ts";
 import { parseJson, type ModelFiles } from "../base/files.ts";
@@ -9,7 +8,7 @@ import type { Tokenizer } from "../base/vision-language.ts";
 /** Text to tokens, and tokens to the decoder's input vectors. */
 export class SmolVlmTokenizer implements Tokenizer {
   private readonly width: number;
-  private readonly table: Uint8Array;
+  private readonly table: Int8Array;
   private readonly scales: Float32Array;
 
   constructor(
@@ -41,7 +40,7 @@ export class SmolVlmTokenizer implements Tokenizer {
 
   embed(id: number): Float32Array {
     const vector = new Float32Array(this.width);
-    for (let i = 0; i < this.width; i++) vector[i] = (this.table[id * this.width + i] - ZERO_POINT) * this.scales[id];
+    for (let i = 0; i < this.width; i++) vector[i] = this.table[id * this.width + i] * this.scales[id];
     return vector;
   }
 

@@ -3,7 +3,6 @@ import { range } from "es-toolkit";
 import type { Graph, Value } from "../../onnx/graph.ts";
 import { attend, packedLinear } from "../../onnx/layers.ts";
 import { add, gatherRows, gelu, mul, reshape, rmsNorm, transpose } from "../../onnx/ops.ts";
-import { ZERO_POINT } from "../../onnx/quantize.ts";
 import type { Safetensors } from "../../onnx/safetensors.ts";
 import { ints, type Tensor } from "../../onnx/tensor.ts";
 
@@ -62,7 +61,7 @@ function stackOfBlocks(g: Graph, side: "encoder" | "decoder"): Value {
 }
 
 function embed(g: Graph, tokens: Value): Value {
-  const levels = g.op("Sub", [g.toFloat(gatherRows(g, g.packed("shared.weight"), tokens)), g.scalar(ZERO_POINT)]);
+  const levels = g.toFloat(gatherRows(g, g.packed("shared.weight"), tokens));
   return mul(g, levels, reshape(g, gatherRows(g, g.packed("shared.scale"), tokens), [-1, 1]));
 }
 
