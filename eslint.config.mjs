@@ -1,17 +1,60 @@
 import js from "@eslint/js";
 import globals from "globals";
+import path from "node:path";
 import typescript from "typescript-eslint";
 
-const CONTEXTS = ["background", "content", "offscreen", "popup"];
-const NODE_SIDE = ["build", "cli", "harness", "training", "evaluation", "bench"];
-const PORTABLE = ["pipeline", "learning", "networks", "models", "shared"];
+/** A folder imports only from itself and from the rows above it, so there can be no cycle. */
+const PORTABLE = [
+  ["src/image"],
+  ["src/shared"],
+  ["src/onnx", "src/english"],
+  ["src/models/base"],
+  ["src/models/smolvlm", "src/models/t5"],
+  ["src/models"],
+  ["src/pipeline/regions", "src/pipeline/text"],
+  ["src/pipeline/caption"],
+  ["src/pipeline"],
+  ["src/learning/exact", "src/learning/words", "src/learning/augment"],
+  ["src/learning/adapter"],
+  ["src/learning"],
+];
+const BROWSER_SIDE = [
+  ...PORTABLE,
+  ["src/browser"],
+  ["src/storage"],
+  ["src/offscreen/worker", "src/popup/components"],
+  // One row, since contexts never import each other.
+  ["src/background", "src/content", "src/offscreen/host"].concat(
+    ["toolbar", "panel", "options", "welcome"].map((page) => `src/popup/${page}`),
+  ),
+];
+const NODE_SIDE = [
+  ...PORTABLE,
+  ["src/node"],
+  ["src/cli", "tools/build", "tools/data"],
+  ["tools/harness", "tools/metrics", "tools/rendered"],
+  ["tools/train", "tools/evaluate", "tools/bench"],
+];
 
-const forbid = (folders, message, ...more) => ({
-  "no-restricted-imports": [
-    "error",
-    { patterns: [{ group: [...folders.map((name) => `../${name}/*`), ...more], message }] },
-  ],
-});
+const folderOf = (file) => path.relative(import.meta.dirname, path.dirname(file)).replaceAll(path.sep, "/");
+
+function layers(context) {
+  const own = folderOf(context.filename);
+  const rows = [BROWSER_SIDE, NODE_SIDE].find((side) => side.flat().includes(own));
+  if (!rows) return { Program: (node) => context.report({ node, message: `Give ${own} a row in eslint.config.mjs.` }) };
+  const row = rows.findIndex((folders) => folders.includes(own));
+  const allowed = [own, ...rows.slice(0, row).flat()];
+  const check = ({ source }) => {
+    if (!/^\..*\.tsx?$/.test(source?.value)) return;
+    const other = folderOf(path.resolve(context.filename, "..", source.value));
+    if (!allowed.includes(other)) context.report({ node: source, message: `${own} may not import from ${other}.` });
+  };
+  return { "ImportDeclaration, ImportExpression, ExportNamedDeclaration, ExportAllDeclaration": check };
+}
+
+const filesIn = (rows) => rows.flat().map((folder) => `${folder}/*`);
+const forbid = (message, ...group) => ["error", { patterns: [{ group, message }] }];
+const NODE_ONLY = ["node:*", "onnxruntime-node", "sharp"];
 
 export default typescript.config(
   { ignores: ["dist"] },
@@ -20,19 +63,23 @@ export default typescript.config(
   { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
   {
     files: ["src/**", "tools/**"],
-    rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },
-  },
-  {
-    files: [...CONTEXTS, "browser", "storage"].map((name) => `src/${name}/**`),
-    rules: forbid([...CONTEXTS, ...NODE_SIDE], "Contexts never import each other.", "node:*"),
-  },
-  {
-    files: PORTABLE.map((name) => `src/${name}/**`),
+    ignores: ["**/*.{json,css}"],
+    plugins: { altogether: { rules: { layers: { create: layers } } } },
     rules: {
-      ...forbid(
-        [...CONTEXTS, ...NODE_SIDE, "browser", "storage"],
+      "altogether/layers": "error",
+      "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
+    },
+  },
+  {
+    files: filesIn(BROWSER_SIDE),
+    rules: { "no-restricted-imports": forbid("This code runs in the browser.", ...NODE_ONLY) },
+  },
+  {
+    files: filesIn(PORTABLE),
+    rules: {
+      "no-restricted-imports": forbid(
         "This code runs in the browser and in Node alike.",
-        ...["node:*", "onnxruntime-node", "onnxruntime-web*", "sharp", "webextension-polyfill"],
+        ...[...NODE_ONLY, "onnxruntime-web*", "webextension-polyfill"],
       ),
       "no-restricted-globals": [
         "error",

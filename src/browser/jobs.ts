@@ -3,7 +3,16 @@ import browser from "webextension-polyfill";
 import type { Description, JobOptions } from "../shared/description.ts";
 import { failure } from "../shared/failure.ts";
 import type { Jobs } from "../shared/protocol.ts";
-import { isOwnPage, replyWith, unwrap, withHost, type Payload, type Reply, type Result, type Sender } from "./messages.ts";
+import {
+  isOwnPage,
+  replyWith,
+  unwrap,
+  withHost,
+  type Payload,
+  type Reply,
+  type Result,
+  type Sender,
+} from "./messages.ts";
 
 type JobName = keyof Jobs;
 type Update = Reply | { partial: Description };

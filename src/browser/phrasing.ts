@@ -14,10 +14,7 @@ export interface Phrasing {
 export const spokenCaption = (description: Worded): string => description.translation?.text ?? captionOf(description);
 
 /** The marker comes first, so that nobody takes our words for the author's. */
-export function phrase(
-  description: Worded,
-  { shortMarker, detail, videoStill }: Phrasing,
-): string {
+export function phrase(description: Worded, { shortMarker, detail, videoStill }: Phrasing): string {
   const imageText = imageTextOf(description);
   const words = `${videoStill ? `${t("videoStill")} ` : ""}${spokenCaption(description)}`;
   const shows = `${t(shortMarker ? "shortMarker" : "marker")} ${words}`;

@@ -35,4 +35,3 @@ export function withoutGender(text: string): string {
     text,
   );
 }
-

@@ -25,10 +25,11 @@ const MASS_NOUN = /^(?:an?|some) (?!.* of )(?=(?:.* )?(?:grass|hair|sand|snow|wa
 
 /** A lone noun phrase, with the article that its noun takes. */
 export const withFittingArticle = (phrase: string): string =>
-  withAn(phrase).replace(MASS_NOUN, "").replace(/^a (?=(?:sky|floor|ceiling|sun)$)/, "the ");
+  withAn(phrase)
+    .replace(MASS_NOUN, "")
+    .replace(/^a (?=(?:sky|floor|ceiling|sun)$)/, "the ");
 
 export const listed = (phrases: string[]): string => new Intl.ListFormat("en-GB").format(phrases);
-
 
 /** Runs a repair on a caption that holds the user's own words, such as a dog called Lady, and leaves those as they are. */
 export function sparing(terms: string[], repair: (text: string) => string, text: string): string {

@@ -103,4 +103,3 @@ export class Lexicon {
     return ["people", "animals"].includes(this.categoryOf(label));
   }
 }
-

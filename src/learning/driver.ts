@@ -52,7 +52,11 @@ export class LearningDriver {
       const partner = (id?: string): Promise<CorrectedPicture | undefined> =>
         this.withPicture(state.corrections.findLast((other) => (id ? other.id === id : other !== next)));
       const [learner, analysis] = [await this.getLearner(), await this.describer.analyse(correction.picture)];
-      const learned = await learner.learn(correction, analysis, state.training!, { method, partner, pause: this.pause });
+      const learned = await learner.learn(correction, analysis, state.training!, {
+        method,
+        partner,
+        pause: this.pause,
+      });
       await this.store.saveLearned(next, state.training!, learned);
     }
     this.reload();

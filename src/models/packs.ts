@@ -20,4 +20,3 @@ export async function install(role: ModelRole, source: Source, store: FileStore)
   const packs = await PACKERS[role]((file) => source(role, file));
   for (const [name, bytes] of Object.entries(packs)) await store.put(storedName(name as PackName), bytes);
 }
-

@@ -1,7 +1,14 @@
 import sharp from "sharp";
 import { JPEG_QUALITY, type Picture } from "../image/picture.ts";
 import type { Learned } from "../learning/learner.ts";
-import { correctionOf, thumbnailOf, type CorrectionStore, type LearningState, type StoredCorrection, type StoredTraining } from "../learning/store.ts";
+import {
+  correctionOf,
+  thumbnailOf,
+  type CorrectionStore,
+  type LearningState,
+  type StoredCorrection,
+  type StoredTraining,
+} from "../learning/store.ts";
 import type { Feedback } from "../shared/correction.ts";
 import type { Description } from "../shared/description.ts";
 import { readPicture } from "./picture-file.ts";

@@ -19,3 +19,18 @@ export class Progress {
     console.error(`${this.task}: ${Math.round(this.done)} of ${Math.round(this.total)} in ${seconds} s ${note}`.trim());
   }
 }
+
+/** Works through the items one at a time, and reports how far it is. */
+export async function each<Item, Result>(
+  task: string,
+  items: Item[],
+  work: (item: Item) => Promise<Result>,
+): Promise<Result[]> {
+  const progress = new Progress(task, items.length);
+  const results: Result[] = [];
+  for (const item of items) {
+    results.push(await work(item));
+    progress.advance();
+  }
+  return results;
+}

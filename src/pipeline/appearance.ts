@@ -29,7 +29,9 @@ const BLANK_RANGE = 6;
 const DARK_HIGHLIGHT = 28;
 
 export function appearanceNetwork(graph: Graph, sizes: ModelSizes): { traits: Value } {
-  return { traits: patchHead(graph, sizes, { name: "appearance", hidden: 32, labels: TRAITS.length }).verdict("whole") };
+  return {
+    traits: patchHead(graph, sizes, { name: "appearance", hidden: 32, labels: TRAITS.length }).verdict("whole"),
+  };
 }
 
 type Logits = Record<(typeof TRAITS)[number], number>;

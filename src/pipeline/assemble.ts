@@ -17,12 +17,17 @@ export function assemble({ passages, regions, unsure }: Parts, analysis: Analysi
   return {
     kind: analysis.appearance.kind,
     passages: passages.map((item) => (isCaption(item) ? { ...item, text: styled(item.text) } : item)),
-    regions: regions.map((region) => ({ ...region, box: inPicture(region.box, analysis), words: styled(region.words) })),
+    regions: regions.map((region) => ({
+      ...region,
+      box: inPicture(region.box, analysis),
+      words: styled(region.words),
+    })),
     unsure,
   };
 }
 
-export const inPicture = (box: Box, { view }: Analysis): Box => fromView(box, view).map((edge) => round(edge, 3)) as Box;
+export const inPicture = (box: Box, { view }: Analysis): Box =>
+  fromView(box, view).map((edge) => round(edge, 3)) as Box;
 
 const isCaption = ({ source, topic }: Passage): boolean => source === "model" && ["caption", "list"].includes(topic);
 

@@ -13,7 +13,16 @@ import { Graph } from "../onnx/graph.ts";
 import type { Runtime, Session } from "../onnx/runtime.ts";
 import type { Floats } from "../onnx/tensor.ts";
 import { throwIfCancelled } from "../shared/cancellation.ts";
-import { passage, withImageText, type Description, type JobOptions, type Kind, type Passage, type Style, type Told } from "../shared/description.ts";
+import {
+  passage,
+  withImageText,
+  type Description,
+  type JobOptions,
+  type Kind,
+  type Passage,
+  type Style,
+  type Told,
+} from "../shared/description.ts";
 import { onDemand, type Analysis } from "./analysis.ts";
 import { appearanceNetwork, classifyAppearance, type Appearance, type Flaw } from "./appearance.ts";
 import { assemble, withNotes } from "./assemble.ts";

@@ -153,7 +153,11 @@ test("a private window is described, offers no corrections, and stores nothing",
     options.evaluate((message) => chrome.runtime.sendMessage(message), { target, name, payload });
   await send("backgroundInternal", "changeSite", { tabId, site: { detail: 1 } });
   const [{ key }] = (await send("backgroundInternal", "pictures", { tabId })).value;
-  const correction = { key, feedback: { caption: "A secret." }, original: { caption: "", imageText: "" } };
+  const correction = {
+    key,
+    feedback: { caption: "A secret." },
+    original: { kind: "photo", passages: [], regions: [] },
+  };
   expect(await send("hostInternal", "correct", correction)).toEqual({ failed: "failPrivate" });
   expect(await stored()).toBe(before);
   const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter(

@@ -1,7 +1,20 @@
-import { delay } from "es-toolkit";
+import { delay, escape } from "es-toolkit";
 import sharp from "sharp";
 import { expect, test } from "vitest";
-import { choose, DESCRIBED, heard, nameMatching, openPopup, photo, until, useBrowser, WAITING } from "./support.ts";
+import {
+  choose,
+  DESCRIBED,
+  describeMore,
+  panelOf,
+  textOf,
+  heard,
+  nameMatching,
+  openPopup,
+  photo,
+  until,
+  useBrowser,
+  WAITING,
+} from "./support.ts";
 
 const world = useBrowser();
 const wordCount = (text) => text.split(" ").length;
@@ -107,9 +120,9 @@ test("what is on screen goes first, and what the reader focuses jumps the queue"
   expect(order.indexOf("p11")).toBeLessThan(5);
 });
 
-test("a meme's text is read, and markup in it stays text", async () => {
+test("a meme's text is read", async () => {
   const words = `<svg width="451" height="300"><g font-family="sans-serif" font-weight="bold" font-size="38" fill="white" stroke="black" text-anchor="middle">
-    <text x="225" y="50">FEED ME NOW</text><text x="225" y="280">&lt;b&gt;PLEASE&lt;/b&gt;</text></g></svg>`;
+    <text x="225" y="50">FEED ME NOW</text><text x="225" y="280">PLEASE</text></g></svg>`;
   const meme = await sharp(photo("cat"))
     .composite([{ input: Buffer.from(words) }])
     .png()
@@ -117,7 +130,29 @@ test("a meme's text is read, and markup in it stays text", async () => {
   world.routes.set("/meme", (_, response) => response.end(meme));
   const page = await world.open(`<img src="/meme">`);
   await nameMatching(page, "img", /^Appears to be: .*cat.* Appears to say: ".*FEED ME NOW/i);
-  expect(await page.$("b")).toBeNull();
+});
+
+test("markup in a picture stays text, in its name and in the panel", async () => {
+  const lines = [
+    "To make a word stand out on your page,",
+    "write it as <b>this</b> in the file,",
+    "and then load the page once again.",
+  ];
+  const text = lines.map((line, index) => `<text x="20" y="${60 + 50 * index}">${escape(line)}</text>`).join("");
+  const print = await sharp(
+    Buffer.from(`<svg width="720" height="300" font-family="sans-serif" font-size="30">${text}</svg>`),
+  )
+    .flatten({ background: "white" })
+    .png()
+    .toBuffer();
+  world.routes.set("/markup", (_, response) => response.end(print));
+  const page = await world.open(`<img src="/markup">`);
+  // The name comes from inside our closed root. Written there as HTML, it would lose these tags.
+  await nameMatching(page, "img", /<b>this<\/b>/);
+  await describeMore(page);
+  const panel = await panelOf(page);
+  await until(async () => (await textOf(panel, ".description")).includes("<b>this</b>"));
+  expect(await panel.$(".description b")).toBeNull();
 });
 
 test("orientation, transparency and animation are taken as the browser shows them", async () => {

@@ -93,7 +93,9 @@ describe("with the model", () => {
     for (const index of range(0, 5000, 250)) {
       await page.$eval(`#p${index}`, (image) => image.scrollIntoView());
       await delay(100);
-      const { value } = await options.evaluate(() => chrome.runtime.sendMessage({ target: "hostInternal", name: "state" }));
+      const { value } = await options.evaluate(() =>
+        chrome.runtime.sendMessage({ target: "hostInternal", name: "state" }),
+      );
       expect(value.waiting).toBeLessThanOrEqual(6);
     }
     await nameMatching(page, "#p4750");

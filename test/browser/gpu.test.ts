@@ -1,12 +1,12 @@
 import esbuild from "esbuild";
 import { expect, test } from "vitest";
 import { resize } from "../../src/image/picture.ts";
-import { SmolVlmEncoder } from "../../src/models/smolvlm/encoder.ts";
+import { weightsOf } from "../../src/models/base/files.ts";
+import { CAPTIONER } from "../../src/models/captioner.ts";
 import { modelFiles } from "../../src/node/model-files.ts";
 import { readPicture } from "../../src/node/picture-file.ts";
 import { nodeRuntime } from "../../src/node/runtime.ts";
 import { agreement, MIN_AGREEMENT } from "../../src/offscreen/worker/accelerator.ts";
-import { Safetensors } from "../../src/onnx/safetensors.ts";
 import { floats } from "../../src/onnx/tensor.ts";
 import { launch } from "../../tools/harness/launch.ts";
 
@@ -33,17 +33,16 @@ test(
         async (data) => {
           const encoding = await gpu
             .startGpuWorker()
-            .glance({ width: 256, height: 256, data: Uint8ClampedArray.from(data) });
+            .encode({ width: 256, height: 256, data: Uint8ClampedArray.from(data) }, "low");
           return [...encoding.tokens.data];
         },
         [...picture.data],
       );
-      const pack = new Safetensors(await modelFiles("vision.int8"));
-      const student = new Safetensors(await modelFiles("student.safetensors")).weights();
+      const student = await weightsOf(modelFiles, "student.safetensors");
       const likeness = async (form) =>
         agreement(
           { tokens: floats(tokens) },
-          await (await SmolVlmEncoder.load(nodeRuntime, pack, student, form)).glance(picture),
+          await (await CAPTIONER.loadEncoder(nodeRuntime, modelFiles, student, form)).encode(picture, "low"),
         );
       expect(await likeness("gpu")).toBeGreaterThan(0.9999);
       expect(await likeness("cpu")).toBeGreaterThan(MIN_AGREEMENT);

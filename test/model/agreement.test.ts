@@ -1,21 +1,20 @@
 import { sumBy } from "es-toolkit";
 import { expect, test } from "vitest";
-import { nextTokens } from "../../src/models/smolvlm/model.ts";
+import { nextTokens } from "../../src/models/base/logits.ts";
+import { rowsOf } from "../../src/models/base/rows.ts";
+import { CAPTIONER } from "../../src/models/captioner.ts";
 import { withRewriter } from "../../src/models/t5/rewriter.ts";
 import { modelFiles } from "../../src/node/model-files.ts";
 import { readPicture } from "../../src/node/picture-file.ts";
-import { nodeRuntime } from "../../src/node/runtime.ts";
+import { nodeRuntime, runtimeWith } from "../../src/node/runtime.ts";
+import { encodeSafetensors, Safetensors } from "../../src/onnx/safetensors.ts";
 import { dot, row, unit } from "../../src/onnx/tensor.ts";
-import { Describer } from "../../src/pipeline/describe.ts";
+import { codeOf } from "../../src/shared/failure.ts";
 import reference from "../fixtures/transformers.json";
 
-const { encoder, language } = await Describer.load(nodeRuntime, modelFiles);
-const { tokens: image } = await encoder.study(await readPicture("demo/photos/astronaut.jpg"));
-const prompt = language.plainRows(
-  language.tokens.ofPrompt(
-    `<fake_token_around_image>${reference.question}<end_of_utterance>\nAssistant:${reference.opening}`,
-  ),
-);
+const model = await CAPTIONER.load(nodeRuntime, modelFiles);
+const { tokens: image } = await model.encode(await readPicture("demo/photos/astronaut.jpg"), "full");
+const prompt = rowsOf(model.tokenizer, model.prompt(reference.question, reference.opening));
 
 test("the vision tower agrees with transformers", () => {
   const expected = Float32Array.from(reference.tokenDiagonal);
@@ -28,9 +27,9 @@ test.each([
   ["at once", [prompt]],
   ["token by token", prompt.map((one) => [one])],
 ])("the decoder agrees with transformers, fed %s", async (_, steps) => {
-  const context = await language.about(image);
-  let last = { path: context.start };
-  for (const rows of steps) [last] = await context.extend([{ after: last.path, rows }]);
+  const cache = await model.continue(image);
+  let last = { path: cache.start };
+  for (const rows of steps) [last] = await cache.extend([{ after: last.path, rows }]);
   const ours = new Map(nextTokens(last.logits).map(({ id, probability }) => [id, Math.log(probability)]));
   const divergence = sumBy(
     [...reference.nextLogProbabilities.entries()],
@@ -44,6 +43,23 @@ test.each(reference.rewriter)("the rewriter agrees with transformers on $prompt"
 });
 
 test("control tokens in a user's text stay text", () => {
-  const [control] = language.tokens.ofPrompt("<end_of_utterance>");
-  expect(language.tokens.of("a <end_of_utterance> b")).not.toContain(control);
+  const [control] = model.tokenizer.encodeTemplate("<end_of_utterance>");
+  expect(model.tokenizer.encode("a <end_of_utterance> b")).not.toContain(control);
+});
+
+test("weights that were trained on another model are refused, by name", async () => {
+  const weights = new Safetensors(await modelFiles("caption.safetensors")).weights();
+  const foreign = encodeSafetensors(weights, { baseModel: "another/model@1" });
+  const files = async (name) => (name === "caption.safetensors" ? foreign : modelFiles(name));
+  const error = await CAPTIONER.load(nodeRuntime, files).catch((cause) => cause);
+  expect(error.message).toMatch(/caption\.safetensors was made for another\/model@1, but .* pins HuggingFaceTB/);
+  expect(codeOf(error)).toBe("failModelMismatch");
+});
+
+test("signed and unsigned weights give the same tokens, wherever the signed ones are used", async () => {
+  const picture = await readPicture("demo/photos/cat.jpg");
+  const tokensBy = async (runtime) =>
+    (await (await CAPTIONER.loadEncoder(runtime, modelFiles)).encode(picture, "low")).tokens;
+  const [chosen, unsigned] = [await tokensBy(nodeRuntime), await tokensBy(runtimeWith({ unsigned: true }))];
+  expect(dot(unit(chosen.data), unit(unsigned.data))).toBeGreaterThan(0.99999);
 });

@@ -31,7 +31,10 @@ async function saved(name, image) {
 test("one line a file, in order, and a bad file stops no other", () => {
   const { lines, status, stderr } = describeFiles(CAT, "package.json", COFFEE);
   expect(lines.map(({ file }) => file)).toEqual([CAT, "package.json", COFFEE]);
-  expect(Object.keys(lines[0])).toEqual(["file", "caption", "imageText", "regions", "ms"]);
+  expect(Object.keys(lines[0])).toEqual(["file", "caption", "imageText", "regions", "ms", "kind", "passages"]);
+  expect(lines[0].passages).toEqual([
+    { source: "model", topic: "caption", text: lines[0].caption, regionIds: lines[0].regions.map(({ id }) => id) },
+  ]);
   expect(lines[0].regions[0]).toMatchObject({
     label: "cat",
     category: "animals",

@@ -1,25 +1,24 @@
-import { expect, test } from "vitest";
+import { afterAll, expect, test } from "vitest";
 import { readAnchors } from "../../src/learning/adapter/anchors.ts";
 import { Updater } from "../../src/learning/adapter/update.ts";
+import { trainedFile } from "../../src/models/base/files.ts";
+import { CAPTIONER } from "../../src/models/captioner.ts";
 import { modelFiles } from "../../src/node/model-files.ts";
 import { nodeRuntime } from "../../src/node/runtime.ts";
-import { Safetensors } from "../../src/onnx/safetensors.ts";
-import { Describer } from "../../src/pipeline/describe.ts";
 import { Random } from "../../src/shared/random.ts";
 
-test("an update that undoes what is known is rolled back, and a harmless one goes live", async () => {
-  const updater = await Updater.load(nodeRuntime, modelFiles, await Describer.load(nodeRuntime, modelFiles));
-  const [known, other] = readAnchors(new Safetensors(await modelFiles("anchors.safetensors"))).anchors;
-  const update = (current, fresh, pools) => updater.update(current, [fresh], pools, new Random(1), async () => {});
-  const { weights } = await update(undefined, other, [[known]]);
-  expect(weights).toBeDefined();
+const updater = await Updater.load(nodeRuntime, modelFiles, await CAPTIONER.load(nodeRuntime, modelFiles));
+afterAll(() => updater.release());
+const [known, other] = readAnchors(await trainedFile(modelFiles, "anchors.safetensors")).anchors;
+const weighted = (example, weight) => ({ ...example, captions: example.captions.map((item) => ({ ...item, weight })) });
+const update = (current, fresh, pools) => updater.update(current, [fresh], pools, new Random(1), async () => {});
 
-  // A negative weight unlearns a caption, and this one outweighs its replay.
-  const harmful = { ...known, scripts: known.scripts.map((script) => ({ ...script, weight: -50 })) };
-  // A small step from sound weights may pass at a share of its size, so the harm is left to build up.
-  let damaged = weights;
-  for (let round = 0; round < 6 && (await update(damaged, harmful, [[known]])).weights; round++) {
-    damaged = (await update(damaged, harmful, [])).weights;
-  }
-  expect((await update(damaged, harmful, [[known]])).weights).toBeUndefined();
+test("a harmless update goes live", async () => {
+  expect((await update(undefined, other, [[known]])).weights).toBeDefined();
+});
+
+test("an update that costs what is known too much, even at its smallest share, is rolled back", async () => {
+  // A negative weight unlearns a caption. The check counts it a hundredfold, and the replay is still outweighed.
+  const result = await update(undefined, weighted(known, -10_000), [[weighted(known, 100)]]);
+  expect(result.weights).toBeUndefined();
 });

@@ -7,6 +7,7 @@ import "./arbitraries.ts";
 
 const lexicon = new Lexicon(words);
 const region = (label, confidence = 1, salience = 0.5) => ({
+  id: label,
   label,
   category: lexicon.categoryOf(label),
   confidence,
@@ -21,7 +22,7 @@ test("a plan holds at most N regions, none doubtful, and no thing under two name
     fc.property(fc.array(any, { maxLength: 40, size: "max" }), fc.integer({ min: 1, max: 7 }), (ranked, detail) => {
       const plan = mainRegions(ranked, detail, lexicon);
       expect(plan.length).toBeLessThanOrEqual(detail);
-      for (const chosen of [plan, furtherRegions(ranked, "", lexicon)]) {
+      for (const chosen of [plan, furtherRegions(ranked, [], lexicon)]) {
         expect(chosen.filter(({ confidence }) => confidence < 0.5)).toEqual([]);
         for (const a of chosen) expect(chosen.filter((b) => lexicon.overlap(a.label, b.label))).toEqual([a]);
       }
@@ -33,10 +34,10 @@ test("scenery that few would mention waits for the list, and clothes join the se
   const ranked = [region("person"), region("shirt", 0.65, 0.1), region("sky", 1, 0.01)];
   expect(labelsOf(mainRegions(ranked, 3, lexicon))).toEqual(["person"]);
   expect(labelsOf(mainRegions(ranked, 7, lexicon))).toEqual(["person", "shirt"]);
-  expect(labelsOf(furtherRegions(ranked, "A person in a red shirt.", lexicon))).toEqual(["sky"]);
+  expect(labelsOf(furtherRegions(ranked, ["person", "shirt"], lexicon))).toEqual(["sky"]);
 });
 
 test("more detail leaves out what was said in other words, and what goes without saying", () => {
-  const ranked = ["person", "pants", "water", "hand", "tree"].map((label) => region(label));
-  expect(labelsOf(furtherRegions(ranked, "A person in jeans by a lake.", lexicon))).toEqual(["tree"]);
+  const ranked = ["person", "jeans", "pants", "lake", "water", "hand", "tree"].map((label) => region(label));
+  expect(labelsOf(furtherRegions(ranked, ["person", "jeans", "lake"], lexicon))).toEqual(["tree"]);
 });

@@ -41,3 +41,13 @@ test("a failed job does not stop the queue", async () => {
   ]);
   expect(results.map(({ status }) => status)).toEqual(["rejected", "fulfilled"]);
 });
+
+test("a cancelled job leaves the queue without running", async () => {
+  const [queue, controller, ran] = [new FairQueue(), new AbortController(), []];
+  const jobs = ["first", "cancelled", "last"].map((name) =>
+    queue.add(1, Priority.OnScreen, async () => ran.push(name), name === "cancelled" ? controller.signal : undefined),
+  );
+  controller.abort(new Error("Left"));
+  await Promise.all([expect(jobs[1]).rejects.toThrow("Left"), jobs[2]]);
+  expect(ran).toEqual(["first", "last"]);
+});

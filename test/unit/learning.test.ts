@@ -100,7 +100,9 @@ test.each([
     category: lexicon.categoryOf(name),
     box: [0, 0, 0.5, 0.5],
   }));
-  expect(findTaughtTerm({ caption }, { regions, image: zeros(4, 2) }, lexicon, vocabulary)).toMatchObject({
+  expect(
+    findTaughtTerm({ caption, original: "A cat on a couch." }, { regions, image: zeros(4, 2) }, lexicon, vocabulary),
+  ).toMatchObject({
     term,
     region: { label },
   });

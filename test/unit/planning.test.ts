@@ -7,7 +7,7 @@ import { layOut } from "../../src/models/base/rows.ts";
 import { nonMaxSuppression } from "../../src/pipeline/regions/detect.ts";
 import { mergeChains } from "../../src/pipeline/regions/group.ts";
 import { orderByRules } from "../../src/pipeline/regions/order.ts";
-import { CATEGORIES } from "../../src/pipeline/regions/region.ts";
+import { CATEGORIES } from "../../src/shared/description.ts";
 import { box } from "./arbitraries.ts";
 
 const region = fc

@@ -3,10 +3,10 @@ import { reliablePart } from "../../src/pipeline/text/transcript.ts";
 
 /** Each clause with the probability of its tokens. */
 function reading(clauses, complete = true) {
-  const pieces = clauses.flatMap(([text, probability]) =>
+  const tokens = clauses.flatMap(([text, probability]) =>
     text.split(/(?=[ ,.])/).map((text) => ({ text, probability })),
   );
-  return { text: pieces.map(({ text }) => text).join(""), pieces, complete };
+  return { text: tokens.map(({ text }) => text).join(""), tokens, complete };
 }
 
 const GUESSED = reading([

@@ -2,8 +2,11 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import words from "../../models/lexicon.json";
 import { classify } from "../../src/content/names.ts";
-import { sentence, withFittingArticle, withoutGender, withoutQuotation } from "../../src/english/grammar.ts";
-import { Lexicon, namesSeveral, nounPhrase } from "../../src/english/lexicon.ts";
+import { withoutGender } from "../../src/english/gender.ts";
+import { sentence, sparing, withFittingArticle, withoutQuotation } from "../../src/english/grammar.ts";
+import { Lexicon } from "../../src/english/lexicon.ts";
+import { nounPhrase } from "../../src/english/noun-phrases.ts";
+import { namesSeveral } from "../../src/english/plurals.ts";
 import { shortened } from "../../src/shared/shorten.ts";
 import "./arbitraries.ts";
 
@@ -65,6 +68,13 @@ test.each([
   ["a blue sky", "a blue sky"],
   ["a water bottle", "a water bottle"],
 ])("%s is listed as %s", (phrase, fitted) => expect(withFittingArticle(phrase)).toBe(fitted));
+
+test("repairs spare the user's own words", () => {
+  expect(sparing(["Lady"], withoutGender, "A lady with Lady.")).toBe("A person with Lady.");
+  expect(sparing(["iPad", "vitamin A"], sentence, "iPad and a orange with vitamin A")).toBe(
+    "iPad and an orange with vitamin A.",
+  );
+});
 
 test("a sentence does not end in mid-air", () => {
   expect(sentence(" a orange cat sitting on the")).toBe("An orange cat sitting.");

@@ -24,7 +24,8 @@ export async function buildExtension(browser: BrowserName, outdir: string, packs
   const copy = (from: string, name: string): Promise<void> =>
     copyFile(from, path.join(outdir, name), constants.COPYFILE_FICLONE);
   await write("manifest.json", JSON.stringify(manifestFor(browser), null, 2));
-  for (const page of Object.keys(PAGES)) await write(`${page}.html`, html(page, `<link rel="stylesheet" href="${page}.css">`));
+  for (const page of Object.keys(PAGES))
+    await write(`${page}.html`, html(page, `<link rel="stylesheet" href="${page}.css">`));
   if (browser === "chrome") await write("offscreen.html", html("offscreen"));
   for (const name of ["_locales", "LICENSE", "NOTICE"])
     await cp(path.join(ROOT, name), path.join(outdir, name), { recursive: true });

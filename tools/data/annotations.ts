@@ -84,4 +84,3 @@ export function meantBy<Item extends Region>({ label, boxes }: GroundedMention, 
   const bar = Math.min(MATCH_IOU, Math.max(...alike.map(fit)));
   return alike.filter((region) => fit(region) >= bar);
 }
-

@@ -52,6 +52,11 @@ export class Dataset {
     return this.read("entities", `${split}.jsonl.gz`);
   }
 
+  /** The other names of each COCO class. */
+  synonyms(): Record<string, string[]> {
+    return JSON.parse(readFileSync(path.join(this.folder, "coco", "synonyms.json"), "utf8"));
+  }
+
   read<Row extends { id?: string; file: string | null }>(set: string, index = "index.jsonl"): Row[] {
     return readLines<Row>(path.join(this.folder, set, index)).map((row) => ({
       ...row,
@@ -71,3 +76,6 @@ export async function pictureOf({ file, width, height, part = WHOLE }: Photo): P
   const stretched = picture.width === picture.height && width !== height;
   return crop(stretched ? resize(picture, width, height) : picture, part);
 }
+
+/** A set without a split is tuned on its even lines and reported on these. Lines count from 1. */
+export const oddLines = <Row>(rows: Row[]): Row[] => rows.filter((_, index) => index % 2 === 0);

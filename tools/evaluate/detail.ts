@@ -2,17 +2,20 @@
 import { compact, meanBy, range, uniqBy } from "es-toolkit";
 import path from "node:path";
 import { wordsOf } from "../../src/english/words.ts";
+import { each } from "../../src/node/progress.ts";
 import type { Caption } from "../../src/pipeline/caption/captioner.ts";
 import type { Strategy } from "../../src/pipeline/regions/planner.ts";
+import { captionOf } from "../../src/shared/description.ts";
 import { MAX_DETAIL } from "../../src/shared/limits.ts";
 import { annotate, meantBy, trueRegion } from "../data/annotations.ts";
 import { hasPixels, type EntitiesPhoto } from "../data/dataset.ts";
 import { ciderScorer } from "../metrics/cider.ts";
 import { meteor } from "../metrics/meteor.ts";
 import { percent, plotLines, printTable, type TableRow } from "../metrics/report.ts";
-import { each, type Evaluation } from "./evaluation.ts";
+import type { Evaluation } from "./evaluation.ts";
 
-interface Result extends Pick<Caption, "text" | "planned"> {
+interface Result extends Pick<Caption, "planned"> {
+  text: string;
   mentioned: number;
   /** The human caption that the result came from, which may not be its own reference. */
   source?: string;
@@ -25,7 +28,10 @@ const SOME_LEVELS = [1, 3, 5, 7];
 export async function evaluateDetail(evaluation: Evaluation): Promise<void> {
   const photos = evaluation.data.entities("test").filter(hasPixels).slice(0, evaluation.limit);
   const { full, others } = systemsOf(evaluation);
-  printTable(`The full model, ${photos.length} photos`, await measure(evaluation, "full model", full, photos, ALL_LEVELS));
+  printTable(
+    `The full model, ${photos.length} photos`,
+    await measure(evaluation, "full model", full, photos, ALL_LEVELS),
+  );
 
   const sample = photos.slice(0, Math.ceil(photos.length / 4));
   const rows: TableRow[] = [];
@@ -45,7 +51,11 @@ function systemsOf({ describer: { captioner, planner, lexicon }, analysis }: Eva
   full: System;
   others: Record<string, System>;
 } {
-  const counted = (caption: Caption): Result => ({ ...caption, mentioned: caption.regions.length });
+  const counted = (caption: Caption): Result => ({
+    ...caption,
+    text: captionOf(caption),
+    mentioned: caption.regions.length,
+  });
   const pipeline =
     (strategy?: Strategy): System =>
     async (photo, detail) => {

@@ -1,11 +1,12 @@
 /** How well the detector finds COCO's objects, and whether the paper's mean subtraction helps it. */
 import { meanBy, range } from "es-toolkit";
 import { resize, type Picture } from "../../src/image/picture.ts";
+import { each } from "../../src/node/progress.ts";
 import { isTrusted } from "../../src/pipeline/regions/choose.ts";
 import { annotate } from "../data/annotations.ts";
 import { pictureOf, type CocoPhoto } from "../data/dataset.ts";
 import { percent, printTable, type TableRow } from "../metrics/report.ts";
-import { each, type Evaluation } from "./evaluation.ts";
+import type { Evaluation } from "./evaluation.ts";
 
 /** Model-labelled COCO ids of photos whose main subjects have darker skin. */
 const DARKER_SKIN = [
@@ -22,10 +23,14 @@ export async function evaluateDetector(evaluation: Evaluation): Promise<void> {
   printTable("The detector", rows);
 }
 
-async function measure(evaluation: Evaluation, name: string, prepare: (picture: Picture) => Picture): Promise<TableRow> {
-  const { encoder, planner, lexicon } = evaluation.describer;
+async function measure(
+  evaluation: Evaluation,
+  name: string,
+  prepare: (picture: Picture) => Picture,
+): Promise<TableRow> {
+  const { model, planner, lexicon } = evaluation.describer;
   const detectIn = async (photo: CocoPhoto): Promise<{ found: string[]; salient: string[]; there: string[] }> => {
-    const { regions } = await planner.detect(await encoder.glance(prepare(await pictureOf(photo))));
+    const { regions } = await planner.detect(await model.encode(prepare(await pictureOf(photo)), "low"));
     const { objects, captions } = annotate(photo, lexicon);
     const votes = (label: string): number => captions.filter(({ text }) => lexicon.find(text, label)).length;
     const labels = lexicon.data.exhaustive;
@@ -36,7 +41,9 @@ async function measure(evaluation: Evaluation, name: string, prepare: (picture: 
     };
   };
   const all = await each(name, evaluation.data.coco("dev").slice(0, evaluation.limit), detectIn);
-  const darker = evaluation.data.coco("stream").filter(({ id }) => DARKER_SKIN.some((number) => id === `coco-${number}`));
+  const darker = evaluation.data
+    .coco("stream")
+    .filter(({ id }) => DARKER_SKIN.some((number) => id === `coco-${number}`));
   const peopleFound = (results: typeof all): number => percent(results.map(({ found }) => found.includes("person")));
   return {
     Pixels: name,

@@ -1,20 +1,39 @@
+import { once } from "es-toolkit";
+import { writeFile } from "node:fs/promises";
 import path from "node:path";
 import { parseArgs } from "node:util";
-import { Learner } from "../../src/learning/learner.ts";
 import { chooseParts, runCommand } from "../../src/node/command.ts";
 import { modelFiles } from "../../src/node/model-files.ts";
 import { nodeRuntime } from "../../src/node/runtime.ts";
 import { Describer } from "../../src/pipeline/describe.ts";
 import { ROOT } from "../build/extension.ts";
 import { Dataset } from "../data/dataset.ts";
+import { browserReader } from "./browser-reader.ts";
+import { evaluateCoco } from "./coco.ts";
 import { evaluateDetail } from "./detail.ts";
 import { evaluateDetector } from "./detector.ts";
 import { Evaluation } from "./evaluation.ts";
+import { Listening } from "./listening.ts";
 import { evaluateKinds, evaluateQuestions, evaluateScreenshots } from "./pictures.ts";
+import { nodeReader } from "./reader.ts";
 import { evaluateTasks } from "./tasks.ts";
+import { evaluateComics, evaluateHeadlines, evaluateText } from "./text.ts";
+import { evaluateCharts, evaluateCovers, evaluatePosts, evaluateSubjects } from "./wild.ts";
 import { evaluateWords } from "./words.ts";
 
-const PARTS: Record<string, (evaluation: Evaluation) => Promise<void>> = {
+/** These need only what a reader hears. */
+const END_TO_END: Record<string, (listening: Listening) => Promise<void>> = {
+  subjects: evaluateSubjects,
+  posts: evaluatePosts,
+  covers: evaluateCovers,
+  charts: evaluateCharts,
+  comics: evaluateComics,
+  headlines: evaluateHeadlines,
+  text: evaluateText,
+  coco: evaluateCoco,
+};
+
+const BY_STAGE: Record<string, (evaluation: Evaluation) => Promise<void>> = {
   detail: evaluateDetail,
   detector: evaluateDetector,
   words: evaluateWords,
@@ -24,18 +43,33 @@ const PARTS: Record<string, (evaluation: Evaluation) => Promise<void>> = {
   questions: evaluateQuestions,
 };
 
+const PARTS = Object.keys({ ...END_TO_END, ...BY_STAGE }).join("|");
+
 await runCommand(
-  `npm run evaluate -- --data FOLDER [--limit N] [${Object.keys(PARTS).join("|")}]...`,
+  `npm run evaluate -- --data FOLDER [--browser] [--limit N] [--log FILE.jsonl] [${PARTS}]...`,
   async (usage) => {
     const { values, positionals } = parseArgs({
       allowPositionals: true,
-      options: { data: { type: "string" }, limit: { type: "string", default: "Infinity" } },
+      options: {
+        data: { type: "string" },
+        browser: { type: "boolean" },
+        limit: { type: "string", default: "Infinity" },
+        log: { type: "string" },
+      },
     });
-    const [parts, limit] = [chooseParts(PARTS, positionals), Number(values.limit)];
+    const parts = chooseParts<unknown>(values.browser ? END_TO_END : { ...END_TO_END, ...BY_STAGE }, positionals);
+    const limit = Math.floor(Number(values.limit));
     if (!values.data || !(limit >= 1)) throw usage;
-    const describer = await Describer.load(nodeRuntime, modelFiles);
-    const learner = await Learner.load(nodeRuntime, modelFiles, describer);
-    const evaluation = new Evaluation(new Dataset(values.data), describer, learner, limit, path.join(ROOT, "docs"));
-    for (const [, evaluate] of parts) await evaluate(evaluation);
+    if (values.log) await writeFile(values.log, "");
+    const data = new Dataset(values.data);
+    const describer = once(() => Describer.load(nodeRuntime, modelFiles));
+    const evaluation = once(async () => new Evaluation(data, await describer(), limit, path.join(ROOT, "docs")));
+    const reader = values.browser ? await browserReader() : nodeReader(await describer());
+    const listening = new Listening(data, reader, limit, values.log);
+    try {
+      for (const [name] of parts) await (END_TO_END[name]?.(listening) ?? BY_STAGE[name](await evaluation()));
+    } finally {
+      await reader.close();
+    }
   },
 );

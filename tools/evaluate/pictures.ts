@@ -1,34 +1,25 @@
 /** Pictures that are not plain photos, and questions. The sets without a split are reported on their odd lines. */
-import { groupBy, meanBy, range, sumBy } from "es-toolkit";
-import { wordsOf } from "../../src/english/words.ts";
+import { groupBy, meanBy, range } from "es-toolkit";
 import { readPicture } from "../../src/node/picture-file.ts";
+import { each } from "../../src/node/progress.ts";
+import { captionOf, DEFAULT_STYLE } from "../../src/shared/description.ts";
 import { Random } from "../../src/shared/random.ts";
+import { oddLines } from "../data/dataset.ts";
 import { tally } from "../data/tally.ts";
 import { labelOfClass } from "../data/word-lists.ts";
 import { percent, printTable } from "../metrics/report.ts";
+import { wordF1 } from "../metrics/words.ts";
 import { render } from "../rendered/index.ts";
-import { DEFAULT_STYLE, each, type Evaluation } from "./evaluation.ts";
+import type { Evaluation } from "./evaluation.ts";
 
 const RENDERED_POSTS = 12;
 /** Seeds that training does not use. */
 const FRESH_SEEDS = 1e6;
 
-/** Lines count from 1. */
-const oddLines = <Row>(rows: Row[]): Row[] => rows.filter((_, index) => index % 2 === 0);
-
-function wordF1(text: string, truth: string): number {
-  const [said, wanted] = [wordsOf(text), wordsOf(truth)];
-  const counts = tally(wanted);
-  return (
-    (2 * sumBy([...tally(said)], ([word, count]) => Math.min(count, counts.get(word) ?? 0))) /
-    (said.length + wanted.length || 1)
-  );
-}
-
 export async function evaluateScreenshots({ data, describer }: Evaluation): Promise<void> {
   const scores = await each("Reading", range(RENDERED_POSTS), async (index) => {
     const { picture, text } = await render("post", FRESH_SEEDS + index, data.coco("dev"));
-    return wordF1(await (await describer.look(picture)).text(), text);
+    return wordF1(await (await describer.analyse(picture)).text(), text);
   });
   printTable("Rendered posts, light and dark", [{ Pictures: scores.length, "Word F1": meanBy(scores, Number) }]);
 }
@@ -39,12 +30,12 @@ export async function evaluateKinds({ data, describer }: Evaluation): Promise<vo
     "Judging",
     [...oddLines(data.read<Row>("misc")), ...oddLines(data.read<Row>("vizwiz"))],
     async (row) => {
-      const analysis = await describer.look(await readPicture(row.file));
-      const { caption } = await describer.describe({ ...analysis, text: async () => "" }, DEFAULT_STYLE);
+      const analysis = await describer.analyse(await readPicture(row.file));
+      const { unsure } = await describer.describe({ ...analysis, text: async () => "" }, DEFAULT_STYLE);
       const truth = row.kind ?? (row.too_poor_to_describe ? "VizWiz, too poor" : "VizWiz, usable");
       return {
         truth,
-        verdict: analysis.appearance.flaw ?? (caption.startsWith("Unsure") ? "unsure" : analysis.appearance.kind),
+        verdict: analysis.appearance.flaw ?? (unsure ? "unsure" : analysis.appearance.kind),
       };
     },
   );
@@ -72,7 +63,7 @@ export async function evaluateQuestions(evaluation: Evaluation): Promise<void> {
       present: there.filter(named).slice(0, 1),
     })) {
       for (const label of labels)
-        asked.push({ kind, answer: await describer.ask(analysis, `Is there a ${label} in the picture?`, DEFAULT_STYLE) });
+        asked.push({ kind, answer: captionOf(await describer.ask(analysis, `Is there a ${label} in the picture?`)) });
     }
     return asked;
   });

@@ -5,12 +5,15 @@ import path from "node:path";
 import { nounPhrase } from "../../src/english/noun-phrases.ts";
 import { area } from "../../src/image/geometry.ts";
 import type { Method } from "../../src/learning/learner.ts";
+import { InMemoryLearning } from "../../src/node/in-memory-learning.ts";
+import { each } from "../../src/node/progress.ts";
 import { unit, weightedMean } from "../../src/onnx/tensor.ts";
 import type { Feedback } from "../../src/shared/correction.ts";
+import { captionOf, DEFAULT_STYLE } from "../../src/shared/description.ts";
 import { annotate } from "../data/annotations.ts";
 import type { CocoPhoto } from "../data/dataset.ts";
 import { plotLines, printTable, type TableRow } from "../metrics/report.ts";
-import { DEFAULT_STYLE, each, type Evaluation } from "./evaluation.ts";
+import type { Evaluation } from "./evaluation.ts";
 
 const METHODS: Record<string, Method | undefined> = {
   "no learning": undefined,
@@ -35,28 +38,31 @@ export async function evaluateTasks(evaluation: Evaluation): Promise<void> {
 }
 
 async function protocol(evaluation: Evaluation, name: string, photos: CocoPhoto[], count: number): Promise<TableRow[]> {
-  const { lexicon, language } = evaluation.describer;
+  const { lexicon, model } = evaluation.describer;
   const embeddings = photos.map(({ captions }) => {
     const nouns = lexicon.mentions(captions.join(" ")).map(({ label }) => label);
-    return [...unit(weightedMean((nouns.length ? nouns : ["thing"]).map(language.tokens.meaning)))];
+    return [...unit(weightedMean((nouns.length ? nouns : ["thing"]).map(model.tokenizer.embedWord)))];
   });
   const { clusters } = kmeans(embeddings, count, { seed: 1 });
   const tasks = Object.values(groupBy(photos, (photo) => clusters[photos.indexOf(photo)])).map((members) => {
     const used = members.slice(0, Math.ceil(evaluation.limit / count));
-    return { lessons: used.filter((_, index) => index % 5 < 2), tests: used.filter((_, index) => index % 5 >= 2) };
+    return { taught: used.filter((_, index) => index % 5 < 2), tests: used.filter((_, index) => index % 5 >= 2) };
   });
 
   const rows: TableRow[] = [];
   for (const [method, settings] of Object.entries(METHODS)) {
-    const pupil = new Pupil(evaluation.describer, evaluation.learner, settings);
+    const learning = new InMemoryLearning(evaluation.describer, settings);
     await each(`${name}, ${method}`, tasks, async (task) => {
-      for (const photo of settings ? task.lessons : [])
-        await pupil.teach(await evaluation.analysis(photo), feedbackOn(photo, evaluation));
+      if (settings)
+        await learning.teach(task.taught, async (photo) => [
+          await evaluation.analysis(photo),
+          feedbackOn(photo, evaluation),
+        ]);
       const scores: number[][] = [];
       for (const { tests } of tasks) {
         scores.push([]);
         for (const photo of tests)
-          scores.at(-1)!.push(evaluation.score(await captionBy(pupil, photo, evaluation), photo.captions));
+          scores.at(-1)!.push(evaluation.cider(await captionBy(learning, photo, evaluation), photo.captions));
       }
       const perTask = Object.fromEntries(scores.map((own, index) => [`Task ${index + 1}`, mean(own)]));
       rows.push({
@@ -67,7 +73,7 @@ async function protocol(evaluation: Evaluation, name: string, photos: CocoPhoto[
       });
     });
   }
-  const sizes = tasks.map(({ lessons, tests }) => `${lessons.length}/${tests.length}`).join(", ");
+  const sizes = tasks.map(({ taught, tests }) => `${taught.length}/${tests.length}`).join(", ");
   printTable(`${name}: CIDEr. Photos taught/tested in each task: ${sizes}`, rows);
   return rows;
 }
@@ -83,6 +89,7 @@ export function feedbackOn(photo: CocoPhoto, { describer: { lexicon } }: Evaluat
   };
 }
 
-export async function captionBy(pupil: Pupil, photo: CocoPhoto, evaluation: Evaluation): Promise<string> {
-  return (await pupil.describe(await evaluation.analysis(photo), DEFAULT_STYLE))?.caption ?? evaluation.untaught(photo);
+export async function captionBy(learning: InMemoryLearning, photo: CocoPhoto, evaluation: Evaluation): Promise<string> {
+  const taught = await learning.describe(await evaluation.analysis(photo), DEFAULT_STYLE);
+  return taught ? captionOf(taught) : evaluation.untaught(photo);
 }

@@ -3,9 +3,11 @@ import { mean } from "es-toolkit";
 import { sentence } from "../../src/english/grammar.ts";
 import { nounPhrase } from "../../src/english/noun-phrases.ts";
 import { area } from "../../src/image/geometry.ts";
+import { InMemoryLearning } from "../../src/node/in-memory-learning.ts";
+import { each } from "../../src/node/progress.ts";
 import type { CocoPhoto } from "../data/dataset.ts";
 import { percent, printTable } from "../metrics/report.ts";
-import { each, type Evaluation } from "./evaluation.ts";
+import type { Evaluation } from "./evaluation.ts";
 import { captionBy, feedbackOn } from "./tasks.ts";
 
 /** Model-labelled COCO ids. The ginger cats stand for one animal; the others are too near to count either way. */
@@ -34,7 +36,7 @@ export async function evaluateWords(evaluation: Evaluation): Promise<void> {
       label,
       phrase,
       word: phrase.split(" ").at(-1)!,
-      lessons: photos.slice(0, EACH),
+      taught: photos.slice(0, EACH),
       unseen: photos.slice(EACH),
     };
   });
@@ -44,11 +46,11 @@ export async function evaluateWords(evaluation: Evaluation): Promise<void> {
   const rest = [...evaluation.data.coco("dev"), ...stream].filter((photo) => !related(photo));
   const [unrelated, filler] = [rest.slice(0, UNRELATED), rest.slice(UNRELATED)];
 
-  const pupil = new Pupil(evaluation.describer, evaluation.learner);
+  const learning = new InMemoryLearning(evaluation.describer);
   const captionsOf = (photos: CocoPhoto[]): Promise<string[]> =>
-    each("Describing", photos, (photo) => captionBy(pupil, photo, evaluation));
+    each("Describing", photos, (photo) => captionBy(learning, photo, evaluation));
   const ciderOf = (captions: string[]): number =>
-    mean(captions.map((caption, index) => evaluation.score(caption, unrelated[index].captions)));
+    mean(captions.map((caption, index) => evaluation.cider(caption, unrelated[index].captions)));
   const before = ciderOf(await captionsOf(unrelated));
 
   const report = async (): Promise<void> => {
@@ -65,19 +67,22 @@ export async function evaluateWords(evaluation: Evaluation): Promise<void> {
       });
     }
     const change = `CIDEr on ${unrelated.length} unrelated photos ${before.toFixed(1)} → ${ciderOf(elsewhere).toFixed(1)}`;
-    printTable(`After ${pupil.lessons.length} corrections (${pupil.rolledBack} rolled back): ${change}`, rows);
+    const { exemplars } = await learning.store.read();
+    const rolledBack = exemplars.filter(({ outcome }) => outcome === "rolledBack").length;
+    printTable(`After ${exemplars.length} corrections (${rolledBack} rolled back): ${change}`, rows);
   };
 
-  for (const { label, phrase, lessons } of subjects) {
-    await each(`Teaching ${phrase}`, lessons, async (photo) => {
+  for (const { label, phrase, taught } of subjects) {
+    await learning.teach(taught, async (photo) => {
       const [text] = naming(photo, label);
       const noun = nounPhrase(text, lexicon.find(text, label)!);
-      await pupil.teach(await evaluation.analysis(photo), { caption: sentence(text.replace(noun, phrase)) });
+      return [await evaluation.analysis(photo), { caption: sentence(text.replace(noun, phrase)) }];
     });
   }
   await report();
-  await each("Teaching", filler.slice(0, CORRECTIONS - pupil.lessons.length), async (photo) =>
-    pupil.teach(await evaluation.analysis(photo), { caption: feedbackOn(photo, evaluation).caption }),
+  await learning.teach(
+    filler.slice(0, Math.min(evaluation.limit, CORRECTIONS - EACH * subjects.length)),
+    async (photo) => [await evaluation.analysis(photo), { caption: feedbackOn(photo, evaluation).caption }],
   );
   await report();
 }

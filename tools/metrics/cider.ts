@@ -1,13 +1,13 @@
-/** CIDEr-D (Vedantam et al. 2015), times 100. */
+/** CIDEr-D (Vedantam et al. 2015), times 100, with gendered words made neutral on both sides. */
 import { mean, range, sumBy } from "es-toolkit";
-import { wordsOf } from "../../src/english/words.ts";
 import { tally } from "../data/tally.ts";
+import { neutralWords } from "./words.ts";
 
 const ORDERS = [1, 2, 3, 4];
 const LENGTH_SIGMA = 6;
 
 function grams(text: string, order: number): string[] {
-  const words = wordsOf(text);
+  const words = neutralWords(text);
   return range(Math.max(0, words.length - order + 1)).map((start) => words.slice(start, start + order).join(" "));
 }
 
@@ -26,7 +26,7 @@ export function ciderScorer(corpus: string[][]): (caption: string, references: s
   const similarity = (caption: string, reference: string, order: number): number => {
     const [a, b] = [vector(caption, order), vector(reference, order)];
     const shared = sumBy([...b], ([gram, weight]) => Math.min(a.get(gram) ?? 0, weight) * weight);
-    const gap = wordsOf(caption).length - wordsOf(reference).length;
+    const gap = neutralWords(caption).length - neutralWords(reference).length;
     return (
       shared &&
       (shared / Math.hypot(...a.values()) / Math.hypot(...b.values())) * Math.exp(-(gap ** 2) / (2 * LENGTH_SIGMA ** 2))

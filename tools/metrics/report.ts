@@ -1,4 +1,5 @@
 import * as Plot from "@observablehq/plot";
+import { upperFirst } from "es-toolkit";
 import { parseHTML } from "linkedom";
 import { writeFile } from "node:fs/promises";
 
@@ -43,3 +44,7 @@ export async function plotLines(file: string, rows: TableRow[], x: string, y: st
   chart.setAttribute("style", "background:white;color:black;font-size:13px");
   await writeFile(file, `${chart.outerHTML}\n`);
 }
+
+/** A column for each verdict, with its share. */
+export const percentages = (verdicts: string[], names: readonly string[]): TableRow =>
+  Object.fromEntries(names.map((name) => [`${upperFirst(name)} %`, percent(verdicts.map((own) => own === name))]));

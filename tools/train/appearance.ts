@@ -49,7 +49,12 @@ export async function trainAppearance(run: TrainingRun): Promise<void> {
   const weights = await run.fit({
     name: "appearance",
     graph,
-    loss: binaryCrossEntropy(graph, appearanceNetwork(graph, CAPTIONER.spec.sizes).traits, graph.input("targets"), graph.scalar(1)),
+    loss: binaryCrossEntropy(
+      graph,
+      appearanceNetwork(graph, CAPTIONER.spec.sizes).traits,
+      graph.input("targets"),
+      graph.scalar(1),
+    ),
     items: [...rendered, ...rendered, ...real],
     feeds: async ({ patches, traits }, random) => ({
       patches: dropChannels(await patches(), random),

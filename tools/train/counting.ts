@@ -22,7 +22,12 @@ export async function trainCounting(run: TrainingRun, encodings: Encodings, lexi
   return run.fit({
     name: "counting",
     graph,
-    loss: binaryCrossEntropy(graph, countingNetwork(graph, CAPTIONER.spec.sizes).logits, graph.input("targets"), graph.input("weights")),
+    loss: binaryCrossEntropy(
+      graph,
+      countingNetwork(graph, CAPTIONER.spec.sizes).logits,
+      graph.input("targets"),
+      graph.input("weights"),
+    ),
     items,
     feeds: (feeds) => feeds,
     epochs: 12,

@@ -69,7 +69,12 @@ export async function critiqueCaptions(run: TrainingRun): Promise<void> {
         const detail = random.pick(LEVELS);
         const main = await planner.order(mainRegions(await planner.rank(regions), detail, lexicon));
         const plan = pointersFor(main, detail);
-        const drafts = await beams.search(await model.continue(image), plan, new BeamPenalty(lexicon, presence), DRAFTS);
+        const drafts = await beams.search(
+          await model.continue(image),
+          plan,
+          new BeamPenalty(lexicon, presence),
+          DRAFTS,
+        );
         const rewards = drafts.map((draft) => reward(draft, plan, photo));
         targets.push(...drafts.map((draft, index) => targetCaption(draft, plan, rewards[index] - mean(rewards))));
       }
@@ -87,15 +92,14 @@ function rewarder(
   corpus: CocoPhoto[],
   lexicon: Lexicon,
 ): (draft: Hypothesis, plan: Pointer[], photo: CocoPhoto) => number {
-  const references = ({ captions }: CocoPhoto): string[] => captions.map((caption) => withoutGender(caption));
-  const cider = ciderScorer(corpus.map(references));
+  const cider = ciderScorer(corpus.map(({ captions }) => captions));
   return ({ pieces }, plan, photo) => {
     const text = withoutGender(pieces.join(""));
     const present = [...annotate(photo, lexicon).objects, ...lexicon.nounsIn(photo.captions.join(". "))];
     const invented = (label: string): boolean =>
       lexicon.isExhaustive(label) && !present.some((thing) => thing.label === label);
     return (
-      cider(text, references(photo)) / 100 -
+      cider(text, photo.captions) / 100 -
       COSTS.invented * sumBy(lexicon.nounsIn(text), ({ label }) => Number(invented(label))) -
       COSTS.unmentioned *
         sumBy(plan, ({ label }) => Number(Boolean(label && !invented(label) && !lexicon.find(text, label))))

@@ -83,4 +83,3 @@ function headNouns(photos: EntitiesPhoto[]): Record<"nouns" | "types", Map<strin
   }
   return { nouns, types };
 }
-

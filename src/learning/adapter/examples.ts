@@ -14,7 +14,12 @@ export interface Example {
   captions: TargetCaption[];
 }
 
-export function targetCaption(caption: string, { term, region }: { term?: string; region: Region }, regions: Region[], lexicon: Lexicon): TargetCaption {
+export function targetCaption(
+  caption: string,
+  { term, region }: { term?: string; region: Region },
+  regions: Region[],
+  lexicon: Lexicon,
+): TargetCaption {
   const taught = term ? lexicon.find(caption, term) : undefined;
   const nouns = lexicon
     .mentions(caption)

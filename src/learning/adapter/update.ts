@@ -59,7 +59,10 @@ export class Updater {
     const feedsOf = async (example: Example): Promise<Feeds> => {
       await pause();
       if (!feeds.has(example)) {
-        feeds.set(example, targetFeeds(new PointerRows(this.model), await this.model.prefix(example.image), example.captions, 1));
+        feeds.set(
+          example,
+          targetFeeds(new PointerRows(this.model), await this.model.prefix(example.image), example.captions, 1),
+        );
       }
       return feeds.get(example)!;
     };
@@ -75,8 +78,7 @@ export class Updater {
     for (const step of range(UPDATE.steps)) {
       const batch = [await feedsOf(fresh[step % fresh.length])];
       const turn = step / UPDATE.replayEvery;
-      if (filled.length && Number.isInteger(turn))
-        batch.push(await feedsOf(random.pick(filled[turn % filled.length])));
+      if (filled.length && Number.isInteger(turn)) batch.push(await feedsOf(random.pick(filled[turn % filled.length])));
       await this.trainer.step(state, batch, UPDATE.rate);
     }
 

@@ -5,7 +5,12 @@ import { namesASide } from "../../english/words.ts";
 import type { Box } from "../../image/geometry.ts";
 import type { Picture } from "../../image/picture.ts";
 import type { Rewrite } from "../../models/t5/rewriter.ts";
-import { PICTURE_VARIANTS, type CorrectedPicture, type PictureVariantKind, type Variant } from "../../shared/correction.ts";
+import {
+  PICTURE_VARIANTS,
+  type CorrectedPicture,
+  type PictureVariantKind,
+  type Variant,
+} from "../../shared/correction.ts";
 import type { Random } from "../../shared/random.ts";
 import type { Augmentation } from "../../shared/settings.ts";
 import { changePicture, paste, type Changed } from "./picture-variants.ts";

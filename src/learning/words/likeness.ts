@@ -23,7 +23,11 @@ const standardised = (features: Float32Array, { mean, spread }: Norms): Float32A
 /** The higher, the more only the hottest patches count. */
 const HEAT_POWER = 8;
 
-export function visualFeaturesOf(analysis: Analysis, { box, heat }: Pick<Region, "box" | "heat">, norms: Norms): VisualFeatures {
+export function visualFeaturesOf(
+  analysis: Analysis,
+  { box, heat }: Pick<Region, "box" | "heat">,
+  norms: Norms,
+): VisualFeatures {
   // A box holds background too. The thing itself is where the detector saw most of it, or else in the middle.
   const core = !area(box) ? WHOLE : heat ? box : fromView([0.2, 0.2, 0.8, 0.8], box);
   const inside = cells(Math.sqrt(analysis.patches.dims[0])).flatMap((cell, patch) => {

@@ -73,7 +73,11 @@ export function recognise(
         ...region,
         // It keeps the id of the detection that it renames.
         id: region.label || `taught:${term}`,
-        label: term, confidence: 1, salience: 1, taught: true })),
+        label: term,
+        confidence: 1,
+        salience: 1,
+        taught: true,
+      })),
       ...analysis.regions.filter((region) => !replaced(region)),
     ],
     // Naming "a cat" beside "Miso" would be heard as a second animal.
@@ -97,7 +101,8 @@ function matchOf(analysis: Analysis, examples: Exemplar[], exemplars: Exemplar[]
   const candidates: Region[] = analysis.regions.filter(
     ({ label, confidence }) => labels.includes(label) && confidence >= FAINTEST,
   );
-  if (labels.includes("")) candidates.push(regionAt(bestMatch(analysis, prototype, norms), analysis), regionAt(WHOLE, analysis));
+  if (labels.includes(""))
+    candidates.push(regionAt(bestMatch(analysis, prototype, norms), analysis), regionAt(WHOLE, analysis));
   const matches = candidates.flatMap((region) => {
     const features = visualFeaturesOf(analysis, region, norms);
     const score = dot(features.shape, prototype);
@@ -110,7 +115,8 @@ function matchOf(analysis: Analysis, examples: Exemplar[], exemplars: Exemplar[]
 function fits(features: VisualFeatures, score: number, region: Region, examples: Exemplar[]): boolean {
   const name = /^\p{Lu}/u.test(examples[0].term!);
   // Likeness may be loose only where the detector confirms the kind of thing.
-  const confirmed = region.label && region.confidence >= CONFIRMED && examples.every(({ label }) => label === region.label);
+  const confirmed =
+    region.label && region.confidence >= CONFIRMED && examples.every(({ label }) => label === region.label);
   const bar = name && region.category === "people" ? LIKENESS.people : confirmed ? barFor(examples) : LIKENESS.usual;
   const colours = unit(weightedMean(examples.map((example) => example.colours)));
   return score >= bar && (!name || region.category !== "animals" || dot(features.colours, colours) >= LIKENESS.colours);
@@ -126,8 +132,16 @@ function barFor(examples: Exemplar[]): number {
 }
 
 /** Whether the user called something still more like this region by another word. */
-function closerToAnother(features: VisualFeatures, { label }: Region, examples: Exemplar[], exemplars: Exemplar[]): boolean {
-  const likeness = (exemplar: Exemplar): number => dot(exemplar.shape, features.shape) + dot(exemplar.colours, features.colours) / 2;
+function closerToAnother(
+  features: VisualFeatures,
+  { label }: Region,
+  examples: Exemplar[],
+  exemplars: Exemplar[],
+): boolean {
+  const likeness = (exemplar: Exemplar): number =>
+    dot(exemplar.shape, features.shape) + dot(exemplar.colours, features.colours) / 2;
   const own = Math.max(...examples.map(likeness));
-  return exemplars.some((exemplar) => exemplar.label === label && !examples.includes(exemplar) && likeness(exemplar) > own);
+  return exemplars.some(
+    (exemplar) => exemplar.label === label && !examples.includes(exemplar) && likeness(exemplar) > own,
+  );
 }

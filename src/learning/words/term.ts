@@ -27,7 +27,12 @@ const SURFACES = ["table", "desk", "bed", "couch", "chair"];
 /** The user vouches that something is there, so a faint detection will do if it stands out. */
 const mayBeSubject = ({ confidence, salience }: RankedRegion): boolean => confidence >= 0.25 && salience >= 0.08;
 
-export function findTaughtTerm(feedback: Feedback & { original: string }, scene: Scene, lexicon: Lexicon, vocabulary: Vocabulary): TaughtTerm {
+export function findTaughtTerm(
+  feedback: Feedback & { original: string },
+  scene: Scene,
+  lexicon: Lexicon,
+  vocabulary: Vocabulary,
+): TaughtTerm {
   const { caption, box, label } = feedback;
   const mentions = lexicon.mentions(caption);
   const regionOf = (noun?: Mention): Region | undefined =>
@@ -78,9 +83,11 @@ function newWords(
   const words = [...caption.matchAll(WORD)].map(({ 0: word, index: start }) => {
     const lower = word.toLowerCase();
     const opens = /(^|[.!?]\s+)$/.test(caption.slice(0, start));
-    const ordinary = opens && (ours.has(lower) || openers.has(lower) || lexicon.isExhaustive(lexicon.mentions(word)[0]?.label));
+    const ordinary =
+      opens && (ours.has(lower) || openers.has(lower) || lexicon.isExhaustive(lexicon.mentions(word)[0]?.label));
     const name = !shouting && word.length > 1 && word[0] !== lower[0] && !ordinary;
-    const unknown = !ours.has(lower) && !common.has(lower) && !lexicon.mentions(word).length && /^\p{L}{3,}$/u.test(word);
+    const unknown =
+      !ours.has(lower) && !common.has(lower) && !lexicon.mentions(word).length && /^\p{L}{3,}$/u.test(word);
     const isNoun = nouns.some((noun) => noun.start === start);
     return { start, end: start + word.length, name, fresh: unknown && isNoun };
   });

@@ -44,4 +44,3 @@ export class KvCache {
     this.entries = floats(this.buffer.subarray(0, length), [dims[0] + count, ...dims.slice(1)]);
   }
 }
-

@@ -2,7 +2,19 @@
 import { pickBy, range } from "es-toolkit";
 import { Graph, type Value } from "../../onnx/graph.ts";
 import { attend, loraLinear, packedLinear, zeroParameters, type Lora } from "../../onnx/layers.ts";
-import { add, concat, gatherRows, matmul, mul, reshape, rmsNorm, rotate, silu, split, transpose } from "../../onnx/ops.ts";
+import {
+  add,
+  concat,
+  gatherRows,
+  matmul,
+  mul,
+  reshape,
+  rmsNorm,
+  rotate,
+  silu,
+  split,
+  transpose,
+} from "../../onnx/ops.ts";
 import { join, quantize } from "../../onnx/quantize.ts";
 import { encodeSafetensors, type Safetensors } from "../../onnx/safetensors.ts";
 import { floats, type Floats, type Weights } from "../../onnx/tensor.ts";

@@ -76,4 +76,3 @@ export class VisionFeeds {
     return { pixels, ...this.layout(side) };
   }
 }
-

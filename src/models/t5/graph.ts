@@ -80,4 +80,3 @@ export function buckets(length: number, config: RewriterConfig, side: "encoder" 
     [length, length],
   );
 }
-

@@ -17,7 +17,10 @@ const DESCRIPTIONS = 500;
 export class Host {
   readonly pictures = new PictureCache();
   private readonly queue = new FairQueue();
-  private readonly supervisor = new Supervisor({ started: () => void this.learn(), slept: () => this.pictures.clear() });
+  private readonly supervisor = new Supervisor({
+    started: () => void this.learn(),
+    slept: () => this.pictures.clear(),
+  });
   private readonly untaught = new QuickLRU<string, Worded>({ maxSize: DESCRIPTIONS });
   private described = new QuickLRU<string, Described>({ maxSize: DESCRIPTIONS });
   private readonly seen = new WeakSet<CachedPicture>();
@@ -50,7 +53,9 @@ export class Host {
         this.stages = stages;
       }
       const [untaught, taught] = [this.untaught.get(entry)!, await engine.describeAsTaught(key, wording)];
-      const result = taught ? { key, description: await worded(taught, wording), untaught } : { key, description: untaught };
+      const result = taught
+        ? { key, description: await worded(taught, wording), untaught }
+        : { key, description: untaught };
       described.set(entry, result);
       return result;
     };

@@ -37,7 +37,9 @@ export class Engine {
 
   async load(): Promise<void> {
     const { runtime } = this;
-    const describer = await Describer.load(runtime, modelFiles, { wrapEncoder: (cpu) => new Accelerator(cpu, openGpu) });
+    const describer = await Describer.load(runtime, modelFiles, {
+      wrapEncoder: (cpu) => new Accelerator(cpu, openGpu),
+    });
     const loadLearner = (): Promise<Learner> => Learner.load(runtime, modelFiles, describer);
     this.describer = describer;
     this.learning = new LearningDriver(databaseStore, describer, loadLearner, () => this.quiet());

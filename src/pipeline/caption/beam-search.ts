@@ -88,7 +88,8 @@ export class BeamSearch {
     const stem = ` ${label.slice(0, STEM_LETTERS)}`;
     const settled = best.id === this.rows.end || tokenizer.decode(said).includes(stem);
     if (settled || best.probability >= SURE_OF_WORD) return best.id;
-    const isPlain = ({ id }: TokenProbability): boolean => isArticle(tokenizer.decode([id])) || tokenizer.decode([id]).startsWith(stem);
+    const isPlain = ({ id }: TokenProbability): boolean =>
+      isArticle(tokenizer.decode([id])) || tokenizer.decode([id]).startsWith(stem);
     return (options.find(isPlain) ?? best).id;
   }
 

@@ -49,7 +49,9 @@ export class PointerRows {
   /** The label is spelt out token by token, so the decoder can copy words that training never showed it. */
   pointAt({ region, label, taught }: Pointer, remaining: Remaining): Row[] {
     const ids = label ? this.tokenizer.encode(` ${label}`) : [this.next];
-    const spelling = ids.slice(0, -1).map((id) => ({ embedded: this.tokenizer.embed(id), cues: countdown(Role.Label) }));
+    const spelling = ids
+      .slice(0, -1)
+      .map((id) => ({ embedded: this.tokenizer.embed(id), cues: countdown(Role.Label) }));
     const place = region
       ? [
           ...oneHot(CATEGORIES.indexOf(region.category), CATEGORIES.length),

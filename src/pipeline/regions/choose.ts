@@ -64,7 +64,8 @@ export function furtherRegions(ranked: RankedRegion[], told: RegionId[], lexicon
   const wearer = ranked.some((region) => region.category === "people" && isTrusted(region));
   const said = ranked.filter(({ id }) => told.includes(id));
   const fresh = ranked.filter(
-    ({ label, category }) => (wearer || !isWorn(category)) && !said.some((other) => lexicon.overlap(other.label, label)),
+    ({ label, category }) =>
+      (wearer || !isWorn(category)) && !said.some((other) => lexicon.overlap(other.label, label)),
   );
   return distinct(
     fresh.filter((region) => isWorthDetail(region, lexicon)),

@@ -40,7 +40,9 @@ export function detect(head: Weights, tokens: Floats, lexicon: Lexicon): Detecti
     ({ label }) => lexicon.isSetting(label),
   );
   // A wall overlaps most things and is no rival to any, so checked labels are suppressed among themselves.
-  const boxed = partition(proposals(things, lexicon), ({ label }) => lexicon.isChecked(label)).flatMap(nonMaxSuppression);
+  const boxed = partition(proposals(things, lexicon), ({ label }) => lexicon.isChecked(label)).flatMap(
+    nonMaxSuppression,
+  );
   const regions = [...boxed, ...surroundings(settings, lexicon)].map(
     ({ box, category, label, confidence, interest, heat }): Region => {
       return { box, category, label, confidence, interest, heat, features: unit(pool(tokens, box)), count: 1 };

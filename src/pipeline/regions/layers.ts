@@ -18,4 +18,3 @@ export function summary(g: Graph, name: string, width: number, units: number): V
   );
   return relu(g, add(g, features, meanings));
 }
-

@@ -15,7 +15,7 @@ export const MAX_ORDERED = 10;
 const SINKHORN_ITERATIONS = 20;
 const SINKHORN_TEMPERATURE = 0.1;
 
-/** 
+/**
  * features and meanings [regions, width], facts [regions, 22] and places [10, regions] → the log of a soft
  * permutation [regions, places].
  */

@@ -26,7 +26,12 @@ export class Planner {
     private readonly tokenizer: Tokenizer,
   ) {}
 
-  static async load(runtime: Runtime, files: ModelFiles, lexicon: Lexicon, model: VisionLanguageModel): Promise<Planner> {
+  static async load(
+    runtime: Runtime,
+    files: ModelFiles,
+    lexicon: Lexicon,
+    model: VisionLanguageModel,
+  ): Promise<Planner> {
     const frozen = {
       ...(await weightsOf(files, "regions.safetensors")),
       ...(await weightsOf(files, "planner.safetensors")),
@@ -56,6 +61,8 @@ export class Planner {
   }
 
   async order<Item extends Region>(regions: Item[], { ordering } = DEFAULT_STRATEGY): Promise<Item[]> {
-    return ordering === "rules" ? orderByRules(regions) : orderByNetwork(this.networks.ordering, regions, this.tokenizer);
+    return ordering === "rules"
+      ? orderByRules(regions)
+      : orderByNetwork(this.networks.ordering, regions, this.tokenizer);
   }
 }

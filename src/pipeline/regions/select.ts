@@ -42,13 +42,17 @@ export function selectionInputs(regions: Region[], tokenizer: Tokenizer): Feeds 
 }
 
 /**
- * Best first, so the top N are the selection for detail N. 
+ * Best first, so the top N are the selection for detail N.
  * A label stands once, since twice would be heard as a repeat. So it also serves as the id.
  */
 export async function rank(network: Session, regions: Region[], tokenizer: Tokenizer): Promise<RankedRegion[]> {
   if (!regions.length) return [];
   const { logits } = await network.run(selectionInputs(regions, tokenizer));
-  const scored = regions.map((region, index) => ({ ...region, id: region.label, salience: sigmoid(logits.data[index]) }));
+  const scored = regions.map((region, index) => ({
+    ...region,
+    id: region.label,
+    salience: sigmoid(logits.data[index]),
+  }));
   return uniqBy(
     scored.sort((a, b) => b.salience - a.salience),
     ({ label }) => label,

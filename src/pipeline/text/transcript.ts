@@ -14,7 +14,10 @@ const MIN_CERTAINTY = {
 const COUNTING_ON = /(\d+,?\s+){3}.*/s;
 
 /** The reading up to the first clause that is a repeat, or a guess which OCR does not bear out. */
-export function reliablePart({ text, tokens, complete }: Completion, ocrText: string): { text: string; certainty: number } {
+export function reliablePart(
+  { text, tokens, complete }: Completion,
+  ocrText: string,
+): { text: string; certainty: number } {
   const recognised = new Set(wordsOf(ocrText));
   const kept: Token[] = [];
   for (const clause of clausesOf(tokens)) {

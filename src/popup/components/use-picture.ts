@@ -96,7 +96,10 @@ export function usePicture(address: PageAddress, id: number, startWithMore: bool
           notice: t("saved"),
         });
         // The same words come back tied to regions, which "Describe more" goes on from.
-        await load().then((opened) => update({ opened }), () => undefined);
+        await load().then(
+          (opened) => update({ opened }),
+          () => undefined,
+        );
       }),
     copy: () =>
       perform(async () => {

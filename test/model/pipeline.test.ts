@@ -1,0 +1,93 @@
+import sharp from "sharp";
+import { expect, test } from "vitest";
+import { WHOLE } from "../../src/image/geometry.ts";
+import { readAnchors } from "../../src/learning/adapter/anchors.ts";
+import { visualFeaturesOf } from "../../src/learning/words/likeness.ts";
+import { recognise } from "../../src/learning/words/recognition.ts";
+import { trainedFile } from "../../src/models/base/files.ts";
+import { modelFiles } from "../../src/node/model-files.ts";
+import { readPicture } from "../../src/node/picture-file.ts";
+import { nodeRuntime } from "../../src/node/runtime.ts";
+import { taughtTerms } from "../../src/pipeline/caption/captioner.ts";
+import { BeamPenalty } from "../../src/pipeline/caption/penalties.ts";
+import { pointerTo } from "../../src/pipeline/caption/pointer.ts";
+import { Describer } from "../../src/pipeline/describe.ts";
+import { captionOf, DEFAULT_STYLE } from "../../src/shared/description.ts";
+
+const describer = await Describer.load(nodeRuntime, modelFiles);
+const analysisOf = async (file) => describer.analyse(await readPicture(file));
+const [cat, coffee] = [await analysisOf("demo/photos/cat.jpg"), await analysisOf("demo/photos/coffee.jpg")];
+const searchIn = async ({ image, presence }, plan, width = 3) =>
+  describer.captioner.search.search(
+    await describer.model.continue(image),
+    plan,
+    new BeamPenalty(describer.lexicon, presence),
+    width,
+  );
+const pointer = (label) => pointerTo(coffee.regions.find((region) => region.label === label));
+
+test.each([
+  ["cup", "spoon"],
+  ["spoon", "cup"],
+])("the beam search names %s and then %s, each in its own piece", async (...labels) => {
+  const drafts = await searchIn(coffee, labels.map(pointer));
+  expect(new Set(drafts.map(({ pieces }) => pieces.join("|"))).size).toBe(3);
+  expect(drafts[0].pieces.map((piece, index) => Boolean(describer.lexicon.find(piece, labels[index])))).toEqual([
+    true,
+    true,
+  ]);
+});
+
+test("the beam search does not name what the detector rules out", async () => {
+  const names = async (presence) => {
+    const [{ pieces }] = await searchIn({ ...cat, presence: new Map([...cat.presence, ["cat", presence]]) }, [{}]);
+    return Boolean(describer.lexicon.find(pieces.join(""), "cat"));
+  };
+  expect([await names(1), await names(0)]).toEqual([true, false]);
+});
+
+test("“more” goes on from region ids, names none twice, and ends", async () => {
+  const told = (await describer.describe(coffee, { ...DEFAULT_STYLE, detail: 1 })).passages;
+  for (let more; (more = await describer.more(coffee, told, DEFAULT_STYLE)).passages.length;)
+    told.push(...more.passages);
+  const named = told.filter(({ topic }) => topic !== "layout").flatMap(({ regionIds }) => regionIds);
+  expect(named.length).toBeGreaterThan(1);
+  expect(new Set(named).size).toBe(named.length);
+  expect(told.at(-1).topic).toBe("layout");
+});
+
+test("a caption comes before the text is read, the reading can be cancelled, and a quotation is not repaired", async () => {
+  const words = `<svg width="451" height="300"><text x="20" y="60" font-size="40" font-family="sans-serif" font-weight="bold" fill="white" stroke="black">HE IS MY BOY</text></svg>`;
+  const meme = await analysisOf(
+    await sharp("demo/photos/cat.jpg")
+      .composite([{ input: Buffer.from(words) }])
+      .toBuffer(),
+  );
+  const [controller, partials] = [new AbortController(), []];
+  const onPartial = (partial) => partials.push(partial) && controller.abort(new Error("Left"));
+  await expect(describer.describe(meme, DEFAULT_STYLE, { signal: controller.signal, onPartial })).rejects.toThrow(
+    "Left",
+  );
+  expect(partials.map(captionOf)).toEqual([expect.stringMatching(/cat/)]);
+  const { passages } = await describer.describe(meme, DEFAULT_STYLE);
+  expect(passages.at(-1)).toMatchObject({ source: "picture", text: expect.stringMatching(/^HE IS MY BOY/i) });
+});
+
+test("questions are answered, and one with a false premise is declined with its reason", async () => {
+  expect(captionOf(await describer.ask(cat, "Is there a cat?"))).toBe("Yes.");
+  expect(captionOf(await describer.ask(cat, "What animal is this?"))).toMatch(/cat/i);
+  expect(await describer.ask(cat, "What colour is the bus?")).toMatchObject({ unsure: "notDetected" });
+});
+
+test("a taught name is recognised on another shot of the animal, but not in other colours or on other things", async () => {
+  const { norms } = readAnchors(await trainedFile(modelFiles, "anchors.safetensors"));
+  const [region] = cat.regions;
+  const scene = visualFeaturesOf(cat, { box: WHOLE }, norms).shape;
+  const exemplar = { ...region, id: "1", term: "Miso", scene, ...visualFeaturesOf(cat, region, norms) };
+  const taughtIn = (analysis) => taughtTerms(recognise(analysis, [exemplar], norms));
+  const changed = async (change) => analysisOf(await change(sharp("demo/photos/cat.jpg").flop()).toBuffer());
+  expect(taughtIn(await changed((image) => image))).toEqual(["Miso"]);
+  expect(taughtIn(await changed((image) => image.greyscale()))).toEqual([]);
+  expect(taughtIn(coffee)).toEqual([]);
+  expect(recognise(coffee, [exemplar], norms).strength).toBe(0);
+});

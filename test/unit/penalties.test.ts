@@ -1,0 +1,47 @@
+import { expect, test } from "vitest";
+import words from "../../models/lexicon.json";
+import { Lexicon } from "../../src/english/lexicon.ts";
+import { BeamPenalty } from "../../src/pipeline/caption/penalties.ts";
+
+const seen = { cat: 1, couch: 1, person: 1, dog: 0.4 };
+const penalty = new BeamPenalty(
+  new Lexicon(words),
+  new Map(words.detectable.map((label) => [label, seen[label] ?? 0])),
+);
+const PLAN = [{ label: "cat" }, { label: "couch" }];
+const costOf = (pieces, plan = PLAN, finished = true) => penalty.of(pieces, plan, finished);
+
+test("a caption that follows the plan costs nothing, by any name for its things", () => {
+  expect(costOf([" A kitten", " on a sofa"])).toBe(0);
+});
+
+test("the less likely a thing is, the more it costs to name", () => {
+  const [doubted, absent] = ["dog", "horse"].map((thing) => costOf([" A cat", ` and a ${thing} on a couch`]));
+  expect(doubted).toBeGreaterThan(0);
+  expect(absent).toBeGreaterThan(doubted);
+});
+
+test("a region costs only once its piece closes without it, and more if the caption never reaches it", () => {
+  expect(costOf([" A cat", " on a"], PLAN, false)).toBe(0);
+  expect(costOf([" A cat", " asleep"])).toBeGreaterThan(0);
+  expect(costOf([" A cat"])).toBeGreaterThan(costOf([" A cat", " asleep"]));
+});
+
+test("leaving out the user's word costs more than leaving out ours", () => {
+  expect(costOf([" Asleep"], [{ label: "Miso", taught: true }])).toBeGreaterThan(
+    costOf([" Asleep"], [{ label: "cat" }]),
+  );
+});
+
+test("a thing may not be named twice, but two people may", () => {
+  expect(costOf([" A cat", " on a couch by a couch"])).toBeGreaterThan(0);
+  expect(costOf([" A man and a woman"], [{ label: "person" }])).toBe(0);
+});
+
+test.each([
+  [2, " Two cats", " A cat"],
+  [-2, " A cat", " Two cats"],
+])("at log odds of %i for several,%s is free and%s is not", (several, right, wrong) => {
+  const plan = [{ label: "cat", region: { several } }];
+  expect([costOf([right], plan), costOf([wrong], plan) > 0]).toEqual([0, true]);
+});
