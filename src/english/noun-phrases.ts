@@ -1,6 +1,7 @@
 /** Finds nouns and noun phrases in any text, by part of speech. The lexicon knows only the words of our training data. */
 import nlp from "compromise/two";
 import { takeWhile } from "es-toolkit";
+import { isColour } from "./words.ts";
 
 export interface Span {
   start: number;
@@ -8,6 +9,7 @@ export interface Span {
 }
 
 interface TaggedWord extends Span {
+  text: string;
   tags: string[];
   /** Whether punctuation follows it. */
   closes: boolean;
@@ -19,9 +21,10 @@ function tag(text: string): TaggedWord[] {
   return sentences
     .flatMap(({ terms }) => terms)
     .filter((term) => term.text)
-    .map(({ tags, post, offset: { start, length } }) => ({
+    .map(({ text, tags, post, offset: { start, length } }) => ({
       start,
       end: start + length,
+      text,
       tags,
       closes: /[,.;:!?]/.test(post),
     }));
@@ -42,16 +45,18 @@ function isModifier(words: TaggedWord[], index: number): boolean {
   if (is(word, "Conjunction")) return is(before, "Adjective") && is(after, "Adjective");
   // "A smiling child", but not "wearing jeans".
   if (is(word, "Gerund")) return isDeterminer(before);
+  // After a noun, only a colour goes on with the phrase: "navy blue", but not "snow near".
+  if (is(word, "Adjective") && before && isNoun(before)) return isColour(` ${word.text}`);
   return isNoun(word) || is(word, "Adjective", "Adverb", "PastTense", "Participle");
 }
 
 /** The noun phrase that ends with `noun`, such as "a gray jacket". It starts no earlier than `from`. */
 export function nounPhrase(text: string, noun: Span, from = 0): string {
-  const words = tag(text).filter((word) => word.start >= from);
+  const words = tag(text);
   let { start } = noun;
   for (let index = words.findLastIndex(({ end }) => end <= noun.start); index >= 0; index--) {
     const word = words[index];
-    if (word.closes || !(isDeterminer(word) || isModifier(words, index))) break;
+    if (word.start < from || word.closes || !(isDeterminer(word) || isModifier(words, index))) break;
     start = word.start;
     if (isDeterminer(word)) break;
   }

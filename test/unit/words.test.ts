@@ -96,10 +96,11 @@ test.each([
   expect(namesSeveral(text, lexicon.mentions(text), label)).toBe(several);
 });
 
-test("a noun phrase keeps its adjectives", () => {
-  const text = "A man wearing a black and white jacket";
-  expect(nounPhrase(text, lexicon.find(text, "jacket"))).toBe("a black and white jacket");
-});
+test.each([
+  ["A man wearing a black and white jacket", "jacket", "a black and white jacket"],
+  ["A man in a navy blue shirt", "shirt", "a navy blue shirt"],
+  ["Animals in the snow near trees", "tree", "trees"],
+])("in %s, the %s is %s", (text, label, phrase) => expect(nounPhrase(text, lexicon.find(text, label))).toBe(phrase));
 
 test("long text is cut at a sentence, and a higher level never says less", () => {
   expect(shortened(`It is short. ${"And long ".repeat(20)}`, 1)).toBe("It is short. …");
