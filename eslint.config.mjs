@@ -9,6 +9,7 @@ const PORTABLE = [
   ["src/shared"],
   ["src/onnx", "src/english"],
   ["src/models/base"],
+  ["src/models/siglip"],
   ["src/models/smolvlm", "src/models/t5"],
   ["src/models"],
   ["src/pipeline/regions", "src/pipeline/text"],

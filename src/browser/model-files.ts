@@ -15,6 +15,7 @@ export const privateStore: FileStore = {
       () => false,
     ),
   get: async (name) => new Uint8Array(await (await (await fileNamed(name)).getFile()).arrayBuffer()),
+  list: async () => Array.fromAsync((await navigator.storage.getDirectory()).keys()),
   delete: async (name) => (await navigator.storage.getDirectory()).removeEntry(name),
   async put(name, bytes) {
     const stream = await (await fileNamed(name, true)).createWritable();

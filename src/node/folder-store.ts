@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import path from "node:path";
 import type { FileStore } from "../models/base/hub.ts";
 
@@ -8,6 +8,7 @@ export function folderStore(folder: string): FileStore {
   return {
     has: async (name) => existsSync(at(name)),
     get: (name) => readFile(at(name)),
+    list: async () => (existsSync(folder) ? readdir(folder) : []),
     delete: (name) => rm(at(name), { force: true }),
     async put(name, bytes) {
       await mkdir(path.dirname(at(name)), { recursive: true });

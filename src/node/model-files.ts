@@ -5,7 +5,7 @@ import { readdir } from "node:fs/promises";
 import { createRequire } from "node:module";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
-import { FROM_PACKAGES, roleOf, type ModelFiles, type PackagedName, type PackName } from "../models/base/files.ts";
+import { FROM_PACKAGES, roleOf, type ModelFiles, type PackagedName, type PackedRole, type PackName } from "../models/base/files.ts";
 import { downloadBytes, folderSource, hubSource, type ModelRole, type Source } from "../models/base/hub.ts";
 import { install, isInstalled, storedName } from "../models/packs.ts";
 import { folderStore } from "./folder-store.ts";
@@ -19,8 +19,8 @@ const packFolder = path.join(CACHE, "packs");
 const packs = folderStore(packFolder);
 
 /** Files of one model are often asked for together, and must share one download. */
-const ensureInstalled = memoize(async (role: ModelRole): Promise<void> => {
-  if (!(await isInstalled(role, packs))) await install(role, await source(role), packs);
+const ensureInstalled = memoize(async (role: PackedRole): Promise<void> => {
+  if (!(await isInstalled(role, packs))) await install(role, await sourceOf(role), packs);
 });
 
 /** Where a model file is, after downloading and building it if need be. */
@@ -40,7 +40,7 @@ export const modelFiles: ModelFiles = async (name) => {
   return folderStore(dir).get(base);
 };
 
-async function source(role: ModelRole): Promise<Source> {
+export async function sourceOf(role: ModelRole): Promise<Source> {
   const folder = process.env.ALTOGETHER_MODELS;
   if (!folder) {
     const progress = new Progress(`Downloading the ${role} (MB)`, downloadBytes(role) / 1e6);

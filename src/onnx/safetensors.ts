@@ -32,10 +32,15 @@ export class Safetensors {
   readonly entries: Record<string, Entry>;
   private readonly dataStart: number;
 
-  constructor(readonly bytes: Uint8Array) {
-    this.dataStart = LENGTH_BYTES + Number(new DataView(bytes.buffer, bytes.byteOffset).getBigUint64(0, true));
-    const header = new TextDecoder().decode(bytes.subarray(LENGTH_BYTES, this.dataStart));
+  /** `bytes` may be only the part of a file from `start` on. `head` is then the file's beginning. */
+  constructor(
+    readonly bytes: Uint8Array,
+    { head, start } = { head: bytes, start: 0 },
+  ) {
+    const headerEnd = LENGTH_BYTES + Number(new DataView(head.buffer, head.byteOffset).getBigUint64(0, true));
+    const header = new TextDecoder().decode(head.subarray(LENGTH_BYTES, headerEnd));
     ({ __metadata__: this.metadata = {}, ...this.entries } = JSON.parse(header));
+    this.dataStart = headerEnd - start;
   }
 
   locate(name: string): Entry & { offset: number; length: number } {

@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { gunzipSync } from "node:zlib";
-import { crop } from "../../src/image/framing.ts";
+import { crop, viewOf } from "../../src/image/framing.ts";
 import { WHOLE, type Box } from "../../src/image/geometry.ts";
 import { resize, type Picture } from "../../src/image/picture.ts";
 import { readPicture } from "../../src/node/picture-file.ts";
@@ -31,6 +31,14 @@ export interface Phrase {
 
 export interface EntitiesPhoto extends Photo {
   sentences: { text: string; phrases: Phrase[] }[];
+}
+
+/** A picture of any kind. `label` names its subject, and `captions` hold its publisher's alt text. */
+export interface WildPicture extends Photo {
+  file: string;
+  set: string;
+  label?: string;
+  captions?: string[];
 }
 
 export type AnyPhoto = CocoPhoto | EntitiesPhoto;
@@ -79,3 +87,9 @@ export async function pictureOf({ file, width, height, part = WHOLE }: Photo): P
 
 /** A set without a split is tuned on its even lines and reported on these. Lines count from 1. */
 export const oddLines = <Row>(rows: Row[]): Row[] => rows.filter((_, index) => index % 2 === 0);
+
+/** The part of a picture that the pipeline encodes. */
+export async function viewOfPhoto(photo: Photo): Promise<Picture> {
+  const picture = await pictureOf(photo);
+  return crop(picture, viewOf(picture));
+}

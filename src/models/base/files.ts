@@ -5,16 +5,21 @@ import { modelId, type Bytes, type ModelRole } from "./hub.ts";
 
 export const PACKS = {
   captioner: ["vision.int8", "decoder.int8", "embeddings.int8", "tokenizer.json"],
+  namer: ["namer.int8"],
   rewriter: ["rewriter.int8", "rewriter-tokenizer.json"],
 } as const;
 
-export const ROLES = Object.keys(PACKS) as ModelRole[];
+/** The models that users need. Training needs one more. */
+export type PackedRole = keyof typeof PACKS;
+export const ROLES = Object.keys(PACKS) as PackedRole[];
 
 /** Our own files in models/, each with the base model that it only works with. */
 export const TRAINED = {
   "student.safetensors": "captioner",
   "lexicon.json": undefined,
+  "labels.safetensors": "namer",
   "regions.safetensors": "captioner",
+  "calibration.safetensors": "captioner",
   "planner.safetensors": "captioner",
   "caption.safetensors": "captioner",
   "appearance.safetensors": "captioner",
@@ -31,12 +36,12 @@ export const FROM_PACKAGES = {
 } as const;
 
 export type PackagedName = keyof typeof FROM_PACKAGES;
-export type PackName<Role extends ModelRole = ModelRole> = (typeof PACKS)[Role][number];
+export type PackName<Role extends PackedRole = PackedRole> = (typeof PACKS)[Role][number];
 export type TrainedName = keyof typeof TRAINED;
 export type WeightsName = Extract<TrainedName, `${string}.safetensors`>;
 export type ModelFiles = (name: PackName | TrainedName | PackagedName) => Promise<Bytes>;
 
-export const roleOf = (name: string): ModelRole | undefined =>
+export const roleOf = (name: string): PackedRole | undefined =>
   ROLES.find((role) => PACKS[role].some((pack) => pack === name));
 
 export const parseJson = <Parsed>(bytes: Uint8Array): Parsed => JSON.parse(new TextDecoder().decode(bytes));

@@ -3,7 +3,8 @@ import { range } from "es-toolkit";
 import lock from "../../../models/lock.json" with { type: "json" };
 
 export type ModelRole = keyof typeof lock;
-export type HubFile = keyof (typeof lock)[ModelRole]["files"];
+/** A file's name on the hub. Where only a part of it is needed, "#" and a name for that part follow. */
+export type HubFile = { [Role in ModelRole]: keyof (typeof lock)[Role]["files"] }[ModelRole];
 export type Bytes = Uint8Array<ArrayBuffer>;
 export type Source = (role: ModelRole, file: HubFile) => Promise<Bytes>;
 export type ReadHubFile = (file: HubFile) => Promise<Bytes>;
@@ -14,6 +15,7 @@ export interface FileStore {
   get(name: string): Promise<Bytes>;
   put(name: string, bytes: Bytes): Promise<void>;
   delete(name: string): Promise<void>;
+  list(): Promise<string[]>;
 }
 
 const HUB = "https://huggingface.co";
@@ -22,19 +24,32 @@ const PART_TIMEOUT_MS = 600_000;
 
 export const modelId = (role: ModelRole): string => `${lock[role].name}@${lock[role].revision}`;
 
+interface Pin {
+  bytes: number;
+  sha256: string;
+  /** For a part: where it starts, and the size of the whole file. */
+  start?: number;
+  fileBytes?: number;
+}
+
+export function pinOf(role: ModelRole, file: HubFile): Required<Pin> & { path: string } {
+  const pin = (lock[role].files as Record<string, Pin>)[file];
+  return { start: 0, fileBytes: pin.bytes, path: file.split("#")[0], ...pin };
+}
+
 export const downloadBytes = (role: ModelRole): number =>
   Object.values(lock[role].files).reduce((total, { bytes }) => total + bytes, 0);
 
 /** Downloads in parts that wait in the store, so an interrupted download goes on where it stopped. */
 export function hubSource(store: FileStore, onBytes: (count: number) => void, hub = HUB): Source {
   return async (role, file) => {
-    const { name, revision, files } = lock[role];
-    const whole = new Uint8Array(files[file].bytes);
+    const [{ name, revision }, pin] = [lock[role], pinOf(role, file)];
+    const whole = new Uint8Array(pin.bytes);
     const parts = range(0, whole.length, PART_BYTES).map((start) => ({ start, key: `${revision}-${file}.${start}` }));
     for (const { start, key } of parts) {
       const length = Math.min(PART_BYTES, whole.length - start);
       if (!(await store.has(key))) {
-        await store.put(key, await fetchPart(`${hub}/${name}/resolve/${revision}/${file}`, start, length));
+        await store.put(key, await fetchPart(`${hub}/${name}/resolve/${revision}/${pin.path}`, pin.start + start, length));
       }
       whole.set(await store.get(key), start);
       onBytes(length);
@@ -60,10 +75,10 @@ async function fetchPart(url: string, start: number, length: number): Promise<By
 /** Picks files by name and size, so the folder may be laid out in any way. */
 export function folderSource(files: File[]): Source {
   return async (role, file) => {
-    const { name, revision, files: expected } = lock[role];
-    const found = files.find((candidate) => candidate.name === file && candidate.size === expected[file].bytes);
-    if (!found) throw new Error(`The folder holds no ${file} of ${name} at revision ${revision}.`);
-    return verified(role, file, new Uint8Array(await found.arrayBuffer()));
+    const [{ name, revision }, { path, start, bytes, fileBytes }] = [lock[role], pinOf(role, file)];
+    const found = files.find((candidate) => candidate.name === path && candidate.size === fileBytes);
+    if (!found) throw new Error(`The folder holds no ${path} of ${name} at revision ${revision}.`);
+    return verified(role, file, new Uint8Array(await found.slice(start, start + bytes).arrayBuffer()));
   };
 }
 
@@ -73,6 +88,6 @@ export async function sha256(bytes: BufferSource): Promise<string> {
 }
 
 async function verified(role: ModelRole, file: HubFile, bytes: Bytes): Promise<Bytes> {
-  if ((await sha256(bytes)) === lock[role].files[file].sha256) return bytes;
+  if ((await sha256(bytes)) === pinOf(role, file).sha256) return bytes;
   throw new Error(`${file} of ${lock[role].name} is damaged: its SHA-256 hash is not the pinned one.`);
 }

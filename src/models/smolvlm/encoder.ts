@@ -1,15 +1,16 @@
 import { memoize, range } from "es-toolkit";
-import { resize, type Picture } from "../../image/picture.ts";
+import type { Picture } from "../../image/picture.ts";
 import { Graph, type Device } from "../../onnx/graph.ts";
 import { rankZeroLoras, zeroParameters } from "../../onnx/layers.ts";
 import type { Feeds, Runtime, Session } from "../../onnx/runtime.ts";
 import { Safetensors } from "../../onnx/safetensors.ts";
-import { ints, zeros, type Weights } from "../../onnx/tensor.ts";
+import { ints, type Weights } from "../../onnx/tensor.ts";
 import type { ModelFiles } from "../base/files.ts";
 import { resizeGrid } from "../base/grid.ts";
 import type { Encoding, ImageEncoder, Resolution } from "../base/vision-language.ts";
+import { configOf, patchesOf } from "../siglip/tower.ts";
 import { LOW_RESOLUTION } from "./spec.ts";
-import { vision, visionConfig, type VisionConfig } from "./vision-graph.ts";
+import { vision, type VisionConfig } from "./vision-graph.ts";
 
 /** The vision tower. One set of weights serves both resolutions, with the student LoRA on or off. */
 export class SmolVlmEncoder implements ImageEncoder {
@@ -45,7 +46,7 @@ export class VisionFeeds {
   private readonly layout: (side: number) => Feeds;
 
   constructor(pack: Safetensors) {
-    const { image_size, patch_size, scale_factor: block } = (this.config = visionConfig(pack));
+    const { image_size, patch_size, scale_factor: block } = (this.config = configOf<VisionConfig>(pack));
     const places = pack.floats("places");
     const fullSide = image_size / patch_size;
     this.layout = memoize((side: number) => {
@@ -61,18 +62,6 @@ export class VisionFeeds {
 
   of(picture: Picture, size = this.config.image_size): Feeds {
     const patch = this.config.patch_size;
-    const side = size / patch;
-    const { data } = resize(picture, size, size);
-    const pixels = zeros(side * side, 3 * patch * patch);
-    for (let y = 0; y < size; y++) {
-      for (let x = 0; x < size; x++) {
-        const start = (Math.floor(y / patch) * side + Math.floor(x / patch)) * 3 * patch * patch;
-        for (let channel = 0; channel < 3; channel++) {
-          const within = (channel * patch + (y % patch)) * patch + (x % patch);
-          pixels.data[start + within] = data[(y * size + x) * 4 + channel] / 127.5 - 1;
-        }
-      }
-    }
-    return { pixels, ...this.layout(side) };
+    return { pixels: patchesOf(picture, size, patch), ...this.layout(size / patch) };
   }
 }

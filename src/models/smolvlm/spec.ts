@@ -10,5 +10,5 @@ export const SMOLVLM_SPEC: ModelSpec = {
     beforeAnswer: "<end_of_utterance>\nAssistant:",
     endOfAnswer: "<end_of_utterance>",
   },
-  sizes: { patchGrid: 16, patchWidth: 768, tokenWidth: 576 },
+  sizes: { patchGrid: 16, patchWidth: 768, tokenWidth: 960 },
 };
