@@ -33,7 +33,7 @@ const NODE_SIDE = [
   ...PORTABLE,
   ["src/node"],
   ["src/cli", "tools/build", "tools/data"],
-  ["tools/harness", "tools/metrics", "tools/rendered"],
+  ["tools/harness", "tools/metrics"],
   ["tools/train", "tools/evaluate", "tools/bench"],
 ];
 

@@ -1,7 +1,8 @@
 import browser from "webextension-polyfill";
 import { callPage, deliver, serve } from "../browser/messages.ts";
-import { packsBundled } from "../browser/model-files.ts";
+import { packsBundled, privateStore } from "../browser/model-files.ts";
 import { t } from "../browser/strings.ts";
+import { missingRoles, removeOutdated } from "../models/packs.ts";
 import { failure } from "../shared/failure.ts";
 import { siteOf } from "../shared/settings.ts";
 import { describeMore } from "./describe-more.ts";
@@ -61,8 +62,11 @@ browser.runtime.onInstalled.addListener(async () => {
   const contexts: browser.Menus.ContextType[] = ["image", "link", "video", "page", "frame", "selection"];
   browser.contextMenus.create({ id: DESCRIBE_MORE, title: t("describeMoreMenu"), contexts });
   await enterOpenTabs();
-  if ((await browser.storage.local.get("welcomed")).welcomed) return;
+  await removeOutdated(privateStore);
+  // After an update that changes the models, the page says what there is to download, and waits to be asked.
+  const needsModels = !packsBundled && (await missingRoles(privateStore)).length > 0;
+  if (!needsModels && (await browser.storage.local.get("welcomed")).welcomed) return;
   await browser.storage.local.set({ welcomed: true });
   // It comes to the front only where nothing works without it.
-  await browser.tabs.create({ url: "/welcome.html", active: !packsBundled });
+  await browser.tabs.create({ url: "/welcome.html", active: needsModels });
 });

@@ -1,11 +1,12 @@
 /** Repairs to the captioner's English. They are for captions only: never a quotation, an answer or the user's words. */
 import { escapeRegExp, upperFirst } from "es-toolkit";
+import { wordsOf } from "./words.ts";
 
 const NEEDS_MORE =
   /(?:[,-]|\b(?:an?|the|and|or|of|in|on|at|with|to|by|for|from|is|are|has|his|her|their|its|that|while))$/i;
 export const endsMidPhrase = (text: string): boolean => NEEDS_MORE.test(text.trim());
 
-const withAn = (text: string): string => text.replace(/\b(a) (?=[aeio])(?!one|eu)/gi, "$1n ");
+export const withAn = (text: string): string => text.replace(/\b(a) (?=[aeio])(?!one|eu)/gi, "$1n ");
 
 /** One sentence, with a capital, a full stop, and no dangling words. */
 export function sentence(text: string): string {
@@ -39,4 +40,10 @@ export function sparing(terms: string[], repair: (text: string) => string, text:
   // The stand-in is one word that no rule knows. It keeps the first letter, which "a" and "an" depend on.
   const masked = text.replace(pattern, (term) => `${[...term][0]}_${terms.indexOf(term)}_`);
   return repair(masked).replace(/._(\d+)_/gu, (standIn, index: string) => terms[Number(index)] ?? standIn);
+}
+
+/** Whether a stretch of words says one twice, as a decoder in a loop does: "a white fluffy white". */
+export function stutters(text: string): boolean {
+  const words = wordsOf(text).filter((word) => !endsMidPhrase(word));
+  return new Set(words).size < words.length;
 }

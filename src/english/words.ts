@@ -13,3 +13,6 @@ export const namesASide = (text: string): boolean => /\b(left|right)\b/i.test(te
 export const isYesOrNoQuestion = (question: string): boolean =>
   /^\s*(is|are|was|were|does|do|did|has|have|can|could|any)\b/i.test(question) &&
   !/\b(or|tell|read|describe)\b/i.test(question);
+
+export const namesChild = (noun: string): boolean =>
+  /^(?:child|children|(?:kid|boy|girl|toddler|infant|teen|teenager|youngster|son|daughter)s?|bab(?:y|ies))$/i.test(noun);

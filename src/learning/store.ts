@@ -54,11 +54,11 @@ export function thumbnailOf(picture: Picture): Picture {
 /** The record of new feedback. It takes over the id of an earlier correction of the same picture. */
 export async function correctionOf(
   { picture, feedback, original }: { picture: Picture; feedback: Feedback; original: Description },
-  stored: StoredCorrection[],
+  stored: Pick<LearningState, "corrections"> & Pick<CorrectionStore, "pictureOf">,
   freshId: string,
 ): Promise<StoredCorrection> {
   const imageText = imageTextOf(original);
-  const earlier = await findExactMatch({ picture, text: async () => imageText }, stored);
+  const earlier = await findExactMatch({ picture, text: async () => imageText }, stored.corrections, stored.pictureOf);
   return {
     ...feedbackSchema.parse(feedback),
     id: earlier?.id ?? freshId,

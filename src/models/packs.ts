@@ -1,6 +1,6 @@
 /** Turns the hub's files into the int8 packs that the graphs read. */
 import lock from "../../models/lock.json" with { type: "json" };
-import { PACKS, roleOf, type PackedRole, type PackName } from "./base/files.ts";
+import { PACKS, roleOf, ROLES, type PackedRole, type PackName } from "./base/files.ts";
 import type { FileStore, Source } from "./base/hub.ts";
 import { CAPTIONER } from "./captioner.ts";
 import { packSiglip } from "./siglip/image-encoder.ts";
@@ -15,6 +15,18 @@ export const storedName = (name: PackName): string => `${lock[roleOf(name)!].rev
 
 export async function isInstalled(role: PackedRole, store: FileStore): Promise<boolean> {
   return (await Promise.all(PACKS[role].map((name) => store.has(storedName(name))))).every(Boolean);
+}
+
+export async function missingRoles(store: FileStore): Promise<PackedRole[]> {
+  const installed = await Promise.all(ROLES.map((role) => isInstalled(role, store)));
+  return ROLES.filter((_, index) => !installed[index]);
+}
+
+/** Deletes the packs of earlier releases, and what was downloaded towards them. */
+export async function removeOutdated(store: FileStore): Promise<void> {
+  const current = [...Object.values(PACKS).flat().map(storedName), ...Object.values(lock).map(({ revision }) => revision)];
+  const outdated = (await store.list()).filter((name) => !current.some((start) => name.startsWith(start)));
+  await Promise.all(outdated.map((name) => store.delete(name)));
 }
 
 export async function install(role: PackedRole, source: Source, store: FileStore): Promise<void> {

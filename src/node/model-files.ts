@@ -7,7 +7,7 @@ import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { FROM_PACKAGES, roleOf, type ModelFiles, type PackagedName, type PackedRole, type PackName } from "../models/base/files.ts";
 import { downloadBytes, folderSource, hubSource, type ModelRole, type Source } from "../models/base/hub.ts";
-import { install, isInstalled, storedName } from "../models/packs.ts";
+import { install, isInstalled, removeOutdated, storedName } from "../models/packs.ts";
 import { folderStore } from "./folder-store.ts";
 import { Progress } from "./progress.ts";
 
@@ -20,7 +20,9 @@ const packs = folderStore(packFolder);
 
 /** Files of one model are often asked for together, and must share one download. */
 const ensureInstalled = memoize(async (role: PackedRole): Promise<void> => {
-  if (!(await isInstalled(role, packs))) await install(role, await sourceOf(role), packs);
+  if (await isInstalled(role, packs)) return;
+  await removeOutdated(packs);
+  await install(role, await sourceOf(role), packs);
 });
 
 /** Where a model file is, after downloading and building it if need be. */

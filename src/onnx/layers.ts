@@ -78,7 +78,7 @@ export const zeroParameters = (g: Graph): Weights =>
 /** The same at rank 0, which costs nothing to run. */
 export const rankZeroLoras = (g: Graph): Weights =>
   mapValues(Object.fromEntries(g.parameters), ({ dims: [inputs, outputs] }, name) =>
-    name.endsWith(".narrow") ? zeros(inputs, 0) : zeros(0, outputs),
+    zeros(name.endsWith(".widen") ? 0 : inputs, name.endsWith(".narrow") ? 0 : outputs),
   );
 
 /** A float layer that we train from scratch. */

@@ -55,3 +55,12 @@ export function oneHot(index: number, length: number): number[] {
 }
 
 export const sigmoid = (logit: number): number => 1 / (1 + Math.exp(-logit));
+
+export const logOdds = (chance: number): number => Math.log(chance / (1 - chance));
+
+export function softmaxOf(logits: number[]): number[] {
+  const top = Math.max(...logits);
+  const weights = logits.map((logit) => Math.exp(logit - top));
+  const total = weights.reduce((a, b) => a + b);
+  return weights.map((weight) => weight / total);
+}

@@ -4,6 +4,8 @@ import type { Completion, Query } from "../models/base/generate.ts";
 import type { Floats } from "../onnx/tensor.ts";
 import type { Appearance } from "./appearance.ts";
 import type { Scene } from "./caption/captioner.ts";
+import type { LabelScores } from "./regions/label-scores.ts";
+import type { Guess } from "./regions/name.ts";
 
 /** Everything that is known of a picture, whatever the level. Boxes are relative to `view`. */
 export interface Analysis extends Scene {
@@ -11,7 +13,11 @@ export interface Analysis extends Scene {
   /** The part that was encoded. */
   view: Box;
   patches: Floats;
+  scores: LabelScores;
   appearance: Appearance;
+  guess?: Guess;
+  /** A chart's title, if it has one. */
+  title(): Promise<string>;
   /** These two take the slow, full resolution. Each is worked out when first needed. */
   ask(query: Query, signal?: AbortSignal): Promise<Completion>;
   text(signal?: AbortSignal): Promise<string>;

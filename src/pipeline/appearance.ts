@@ -1,66 +1,91 @@
 /** What sort of picture this is, whether it is usable, and whether it is worth reading for text. */
-import { maxBy, zipObject } from "es-toolkit";
+import { maxBy, sumBy, zipObject } from "es-toolkit";
 import { resize, type Picture } from "../image/picture.ts";
 import type { ModelSizes } from "../models/base/vision-language.ts";
+import { SIGLIP } from "../models/siglip/spec.ts";
 import type { Graph, Value } from "../onnx/graph.ts";
-import type { Floats } from "../onnx/tensor.ts";
+import { dense } from "../onnx/layers.ts";
+import { add } from "../onnx/ops.ts";
+import type { Feeds } from "../onnx/runtime.ts";
+import { row, sigmoid, softmaxOf, stack, type Floats, type Weights } from "../onnx/tensor.ts";
 import { KINDS, type Kind } from "../shared/description.ts";
+import { FINE_KINDS, type KindEntry } from "./kinds.ts";
+import { SURE } from "./regions/calibration.ts";
+import type { LabelScores } from "./regions/label-scores.ts";
 import { patchHead } from "./regions/patch-head.ts";
 import type { TextChance } from "./text/read.ts";
 
-export const TRAITS = [...KINDS, "text", "blurred"] as const;
+export const TRAITS = ["text", "blurred", "child"] as const;
 export type Flaw = "blank" | "dark" | "blurred";
 
 export interface Appearance {
   kind: Kind;
+  /** For all but photos: the likeliest finer kind, and whether it is sure. */
+  fine?: KindEntry & { sure: boolean };
   flaw?: Flaw;
   text: TextChance;
-  /** Blurred enough that a caption is a guess. */
-  soft: boolean;
+  /** The chance that someone in it is plainly a child. */
+  child: number;
 }
 
-/**
- * Logits, set on real pictures since the head learned from rendered ones. Calling a photo something else loses its
- * caption, so that takes strong evidence. A false alarm for text costs only time, so that takes little.
- */
-const CUT_OFFS = { notPhoto: -2.5, otherKind: 0, text: -4, likelyText: 0, blurred: 5.5, soft: -3 };
+/** A false alarm for text costs only time, so that takes little. */
+const TEXT = { possible: 0.1, likely: 0.5 };
+/** Calling a picture blurred loses its whole description. */
+const SURE_OF_BLUR = 0.95;
 /** In grey levels of 255. */
 const BLANK_RANGE = 6;
 const DARK_HIGHLIGHT = 28;
 
-export function appearanceNetwork(graph: Graph, sizes: ModelSizes): { traits: Value } {
+/** `appearanceInputs` → kinds [1, kinds], the logits of a softmax, and traits [1, traits], each a logit of its own. */
+export function appearanceNetwork(g: Graph, sizes: ModelSizes): { kinds: Value; traits: Value } {
+  const width = SIGLIP.tower.hidden_size;
+  const probe = (name: string, outputs: number): Value => dense(g, g.input("embedding"), `appearance/${name}`, width, outputs, 0);
+  const { verdict } = patchHead(g, sizes, { name: "appearance", hidden: 32, labels: TRAITS.length });
   return {
-    traits: patchHead(graph, sizes, { name: "appearance", hidden: 32, labels: TRAITS.length }).verdict("whole"),
+    // There are few drawings and logos to learn from, so the network only corrects what SigLIP says unaided.
+    kinds: add(g, g.input("zeroShot"), probe("kinds", KINDS.length)),
+    traits: add(g, verdict("whole"), probe("traits", TRAITS.length)),
   };
 }
 
-type Logits = Record<(typeof TRAITS)[number], number>;
+const promptsOf = (kind: Kind): string[] => Object.keys(FINE_KINDS).filter((prompt) => FINE_KINDS[prompt].kind === kind);
 
-export function classifyAppearance(traits: Floats, picture: Picture): Appearance {
-  const logits: Logits = zipObject([...TRAITS], [...traits.data]);
+/** `embeddings` are SigLIP's, with the whole picture's first. */
+export function appearanceInputs(patches: Floats, embeddings: Floats, scores: LabelScores): Feeds {
+  // Every name's prompt says "a photo of", so the best name speaks for "photo".
+  const best = KINDS.map((kind) => Math.max(...(kind === "photo" ? [scores.best[0]] : promptsOf(kind)).map((label) => scores.logit(label))));
+  const embedding = row(embeddings, 0);
+  return {
+    patches,
+    embedding: stack([embedding.map((value) => value * Math.sqrt(embedding.length))]),
+    zeroShot: stack([best.map((logit) => (logit - best[0]) / 2)]),
+  };
+}
+
+export function classifyAppearance({ kinds, traits }: Weights, scores: LabelScores, picture: Picture): Appearance {
+  const chances = zipObject([...TRAITS], [...traits.data].map(sigmoid));
   const exposure = exposureFlaw(picture);
-  const text = exposure === "blank" ? "none" : textChance(logits);
+  const text = exposure === "blank" || chances.text < TEXT.possible ? "none" : chances.text < TEXT.likely ? "possible" : "likely";
   // Dim letters on black are a dark theme, and not a failed photo.
   const exposed = exposure === "dark" && text === "likely" ? undefined : exposure;
+  const shares = zipObject([...KINDS], softmaxOf([...kinds.data]));
+  // Like any other claim, "this is no photo" must be sure.
+  const kind = 1 - shares.photo < SURE ? "photo" : maxBy(KINDS.slice(1), (other) => shares[other])!;
   return {
-    kind: kindOf(logits, text),
-    flaw: exposed ?? (logits.blurred > CUT_OFFS.blurred ? "blurred" : undefined),
+    kind,
+    fine: kind === "photo" ? undefined : fineKindOf(kind, scores),
+    flaw: exposed ?? (chances.blurred > SURE_OF_BLUR ? "blurred" : undefined),
     text,
-    soft: logits.blurred > CUT_OFFS.soft,
+    child: chances.child,
   };
 }
 
-const textChance = ({ text }: Logits): TextChance =>
-  text > CUT_OFFS.likelyText ? "likely" : text > CUT_OFFS.text ? "possible" : "none";
-
-/** Each kind has a logit of its own, so several may be high, or none. */
-function kindOf(logits: Logits, text: TextChance): Kind {
-  const other = maxBy(KINDS.slice(1), (kind) => logits[kind])!;
-  // Screenshots often hold photos, so that kind need not beat "photo".
-  if (logits[other] > CUT_OFFS.otherKind && (other === "screenshot" || logits[other] > logits.photo)) return other;
-  if (logits.photo > CUT_OFFS.notPhoto) return "photo";
-  // It is no photo and nothing else fits, so it gets one of the two vaguest names.
-  return text === "none" ? "drawing" : "graphic";
+function fineKindOf(kind: Kind, scores: LabelScores): Appearance["fine"] {
+  const prompts = promptsOf(kind);
+  const shares = softmaxOf(prompts.map((prompt) => scores.logit(prompt)));
+  const entry = FINE_KINDS[prompts[shares.indexOf(Math.max(...shares))]];
+  const share = sumBy(prompts, (prompt, index) => (FINE_KINDS[prompt].phrase === entry.phrase ? shares[index] : 0));
+  return { ...entry, sure: share >= SURE };
 }
 
 function exposureFlaw(picture: Picture): Flaw | undefined {

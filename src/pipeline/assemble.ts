@@ -8,8 +8,7 @@ import { WHOLE, type Box } from "../image/geometry.ts";
 import { passage, type Description, type Passage, type Style } from "../shared/description.ts";
 import type { Analysis } from "./analysis.ts";
 import { taughtTerms } from "./caption/captioner.ts";
-
-type Parts = Omit<Description, "kind">;
+import type { Parts } from "./wording.ts";
 
 export function assemble({ passages, regions, unsure }: Parts, analysis: Analysis, style: Style): Description {
   const terms = taughtTerms(analysis);
@@ -36,4 +35,15 @@ export function withNotes(parts: Parts, { picture, view }: Analysis): Parts {
   const notes: PhraseKey[] = picture.animated ? ["noteAnimation"] : [];
   if (view !== WHOLE && parts.regions.length) notes.push(view[0] > 0 ? "noteWide" : "noteTall");
   return { ...parts, passages: [...notes.map((key) => passage("model", "note", fixedPhrase(key))), ...parts.passages] };
+}
+
+/** Ends the caption with the picture's own title. */
+export function withTitle(description: Description, title: string): Description {
+  if (!title) return description;
+  const passages = description.passages.flatMap((item) =>
+    item.topic === "caption"
+      ? [{ ...item, text: item.text.replace(/\.$/, "") }, passage("picture", "title", fixedPhrase("kindTitle", title))]
+      : item,
+  );
+  return { ...description, passages };
 }

@@ -1,7 +1,8 @@
 /** The whole pipeline: analyse a picture once, then describe it, say more, or answer questions. */
-import { lowerFirst, once } from "es-toolkit";
+import { once } from "es-toolkit";
 import { Lexicon } from "../english/lexicon.ts";
 import { fixedPhrase, type PhraseKey } from "../english/phrases.ts";
+import { vocabularyOf } from "../english/vocabulary.ts";
 import { crop, padded, viewOf } from "../image/framing.ts";
 import { WHOLE, type Box } from "../image/geometry.ts";
 import type { Picture } from "../image/picture.ts";
@@ -9,80 +10,76 @@ import { parseJson, weightsOf, type ModelFiles } from "../models/base/files.ts";
 import { generate, type Completion, type Query } from "../models/base/generate.ts";
 import type { LoadOptions, VisionLanguageModel } from "../models/base/vision-language.ts";
 import { CAPTIONER } from "../models/captioner.ts";
+import { SiglipImageEncoder } from "../models/siglip/image-encoder.ts";
 import { Graph } from "../onnx/graph.ts";
 import type { Runtime, Session } from "../onnx/runtime.ts";
 import type { Floats } from "../onnx/tensor.ts";
 import { throwIfCancelled } from "../shared/cancellation.ts";
-import {
-  passage,
-  withImageText,
-  type Description,
-  type JobOptions,
-  type Kind,
-  type Passage,
-  type Style,
-  type Told,
-} from "../shared/description.ts";
+import { passage, withImageText, type Description, type JobOptions, type Passage, type Style, type Told } from "../shared/description.ts";
 import { onDemand, type Analysis } from "./analysis.ts";
-import { appearanceNetwork, classifyAppearance, type Appearance, type Flaw } from "./appearance.ts";
-import { assemble, withNotes } from "./assemble.ts";
+import { appearanceInputs, appearanceNetwork, classifyAppearance, type Appearance, type Flaw } from "./appearance.ts";
+import { assemble, withNotes, withTitle } from "./assemble.ts";
 import { Captioner } from "./caption/captioner.ts";
 import { layoutOf } from "./caption/layout.ts";
 import { answer } from "./questions.ts";
-import { isTrusted } from "./regions/choose.ts";
+import { withChances } from "./regions/calibration.ts";
+import { furtherRegions } from "./regions/choose.ts";
+import { LabelScorer, WINDOWS } from "./regions/label-scores.ts";
 import { Planner } from "./regions/planner.ts";
 import { Stopwatch } from "./stopwatch.ts";
 import { loadOcr, runOcr } from "./text/ocr.ts";
 import { readText, type Readers } from "./text/read.ts";
+import { captionOfPicture, type Parts } from "./wording.ts";
 
-const KIND_PHRASES: Record<Exclude<Kind, "photo">, PhraseKey> = {
-  graphic: "kindGraphic",
-  screenshot: "kindScreenshot",
-  chart: "kindChart",
-  logo: "kindLogo",
-  drawing: "kindDrawing",
-};
 const FLAW_PHRASES: Record<Flaw, PhraseKey> = { blank: "flawBlank", dark: "flawDark", blurred: "flawBlurred" };
-/** With no trusted region, and words less certain than this or a soft picture, a caption is a guess and says so. */
-const MIN_CERTAINTY = 0.3;
-const SURE_OF_DRAWING = 0.85;
 const REGIONS_PER_MORE = 4;
+
+interface Namer {
+  encoder: SiglipImageEncoder;
+  scorer: LabelScorer;
+}
 
 export class Describer {
   readonly stopwatch = new Stopwatch();
-  readonly captioner: Captioner;
   private readonly ocrEngine = once(() => loadOcr(this.files));
 
   private constructor(
     readonly model: VisionLanguageModel,
     readonly planner: Planner,
     readonly lexicon: Lexicon,
+    readonly captioner: Captioner,
+    private readonly namer: Namer,
     private readonly appearance: Session,
     private readonly files: ModelFiles,
-  ) {
-    this.captioner = new Captioner(model, planner, lexicon);
-  }
+  ) {}
 
   static async load(runtime: Runtime, files: ModelFiles, options?: LoadOptions): Promise<Describer> {
     const model = await CAPTIONER.load(runtime, files, options);
     const lexicon = new Lexicon(parseJson(await files("lexicon.json")));
     const planner = await Planner.load(runtime, files, lexicon, model);
+    const captioner = new Captioner(model, planner, lexicon, vocabularyOf(parseJson(await files("vocabulary.json"))));
+    const namer = { encoder: await SiglipImageEncoder.load(runtime, files), scorer: await LabelScorer.load(runtime, files, lexicon) };
     const graph = new Graph({ frozen: await weightsOf(files, "appearance.safetensors") });
     const appearance = await runtime(graph, appearanceNetwork(graph, model.spec.sizes));
-    return new Describer(model, planner, lexicon, appearance, files);
+    return new Describer(model, planner, lexicon, captioner, namer, appearance, files);
   }
 
   async analyse(picture: Picture): Promise<Analysis> {
     const { time } = this.stopwatch;
     const view = viewOf(picture);
-    const { patches, tokens } = await time("vision", () => this.model.encode(crop(picture, view), "low"));
-    const { regions: detected, presence } = await time("regions", () => this.planner.detect({ patches, tokens }));
-    const regions = await this.planner.rank(detected);
+    const seen = crop(picture, view);
+    const { patches, tokens } = await time("vision", () => this.model.encode(seen, "low"));
+    const embeddings = await time("names", () => this.namer.encoder.embed(seen, WINDOWS));
+    const scores = await time("names", () => this.namer.scorer.score(embeddings));
     const appearance = await time("appearance", async () =>
-      classifyAppearance((await this.appearance.run({ patches })).traits, picture),
+      classifyAppearance(await this.appearance.run(appearanceInputs(patches, embeddings, scores)), scores, picture),
     );
+    const openVocabulary = !appearance.fine || Boolean(appearance.fine.depicts);
+    const detections = await time("regions", () => this.planner.detect({ patches, tokens }, scores, { openVocabulary }));
+    const regions = await this.planner.rank(detections.regions);
+    const presence = withChances(detections.presence, new Map([["child", appearance.child]]));
     const slow = this.atFullResolution(picture, appearance);
-    return { picture, view, patches, image: tokens, regions, presence, appearance, ...slow };
+    return { picture, view, patches, image: tokens, scores, regions, presence, guess: detections.guess, appearance, ...slow };
   }
 
   /** Where there may be text to read, the caption comes first as a partial result. */
@@ -90,17 +87,18 @@ export class Describer {
     const caption = await this.stopwatch.time("caption", () => this.caption(analysis, style.detail));
     const description = assemble(withNotes(caption, analysis), analysis, style);
     if (analysis.appearance.text !== "none") onPartial?.(description);
-    return withImageText(description, await analysis.text(signal));
+    const text = await analysis.text(signal);
+    return withImageText(withTitle(description, await analysis.title()), text);
   }
 
   /** Regions that are not told yet, and after those where things are. It has no passage when nothing is left. */
   async more(analysis: Analysis, told: Told, style: Style): Promise<Description> {
-    const { kind, flaw } = analysis.appearance;
-    if (kind !== "photo" || flaw || told.some(({ topic }) => topic === "layout")) {
+    const { kind, fine, flaw } = analysis.appearance;
+    if ((fine && !fine.depicts) || flaw || told.some(({ topic }) => topic === "layout")) {
       return { kind, passages: [], regions: [] };
     }
     const ids = told.flatMap(({ regionIds }) => regionIds);
-    const list = await this.captioner.list(analysis, ids, REGIONS_PER_MORE);
+    const list = await this.captioner.list(analysis, furtherRegions(analysis.regions, ids, this.lexicon).slice(0, REGIONS_PER_MORE));
     if (list.passages.length) return assemble(list, analysis, style);
     const said = analysis.regions.filter(({ id }) => ids.includes(id));
     return { kind, passages: layoutOf(said, this.lexicon), regions: [] };
@@ -116,28 +114,12 @@ export class Describer {
     return { kind, passages: [passage("model", "answer", text)], regions: [], unsure };
   }
 
-  private async caption(analysis: Analysis, detail: number): Promise<Omit<Description, "kind">> {
-    const { kind, flaw, soft } = analysis.appearance;
-    if (flaw) return flawed(flaw, "caption");
-    if (kind !== "photo" && !analysis.regions[0]?.taught) return this.captionByKind(analysis, kind);
-    const { passages, regions, certainty } = await this.captioner.caption(analysis, detail);
-    if (analysis.regions.some(isTrusted) || (!soft && certainty >= MIN_CERTAINTY)) return { passages, regions };
-    const guess = { ...passages[0], text: fixedPhrase("unsureGuess", lowerFirst(passages[0].text)) };
-    return { passages: passages.with(0, guess), regions, unsure: soft ? "blurred" : "lowProbability" };
+  private async caption(analysis: Analysis, detail: number): Promise<Parts> {
+    const { flaw } = analysis.appearance;
+    return flaw ? flawed(flaw, "caption") : captionOfPicture(analysis, detail, this.captioner, this.lexicon);
   }
 
-  /** Our captions are learned from photos. Anything else gets its subject at most, never a scene. */
-  private async captionByKind(analysis: Analysis, kind: Exclude<Kind, "photo">): Promise<Omit<Description, "kind">> {
-    const subjects = analysis.regions
-      .filter(({ confidence, label }) => confidence > SURE_OF_DRAWING && this.lexicon.isExhaustive(label))
-      .slice(0, kind === "drawing" || kind === "graphic" ? 1 : 0);
-    const { regions } = await this.captioner.list({ ...analysis, regions: subjects }, [], 1);
-    const name = fixedPhrase(KIND_PHRASES[kind]);
-    const text = regions.length ? fixedPhrase("kindShowing", name, regions[0].words) : name;
-    return { passages: [passage("model", "caption", `${text}.`, regions)], regions };
-  }
-
-  private atFullResolution(picture: Picture, appearance: Appearance): Pick<Analysis, "ask" | "text"> {
+  private atFullResolution(picture: Picture, appearance: Appearance): Pick<Analysis, "ask" | "text" | "title"> {
     const encode = async (part: Box, signal?: AbortSignal): Promise<Floats> => {
       await throwIfCancelled(signal);
       return (await this.model.encode(padded(crop(picture, part)), "full")).tokens;
@@ -145,18 +127,20 @@ export class Describer {
     const whole = onDemand((signal) => encode(WHOLE, signal));
     const ask = async (part: Box, query: Query, signal?: AbortSignal): Promise<Completion> =>
       generate(this.model, await (part === WHOLE ? whole(signal) : encode(part, signal)), query, signal);
+    const ocr = onDemand(async () => runOcr(await this.ocrEngine(), picture));
     const readers = (signal?: AbortSignal): Readers => ({
-      ocr: async () => runOcr(await this.ocrEngine(), picture),
+      ocr,
       ask: (part, query) => ask(part, query, signal),
     });
     return {
+      title: async () => (appearance.kind === "chart" && !appearance.flaw ? (await ocr()).heading : ""),
       ask: (query, signal) => ask(WHOLE, query, signal),
       text: onDemand((signal) => this.stopwatch.time("text", () => readText(readers(signal), picture, appearance))),
     };
   }
 }
 
-function flawed(flaw: Flaw, topic: Passage["topic"]): Omit<Description, "kind"> {
+function flawed(flaw: Flaw, topic: Passage["topic"]): Parts {
   const passages = [passage("model", topic, fixedPhrase(FLAW_PHRASES[flaw]))];
   return { passages, regions: [], unsure: flaw === "blank" ? undefined : flaw };
 }

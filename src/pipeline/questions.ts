@@ -6,6 +6,7 @@ import { isYesOrNoQuestion } from "../english/words.ts";
 import { certaintyOf, type Completion, type Query } from "../models/base/generate.ts";
 import type { Tokenizer } from "../models/base/vision-language.ts";
 import type { UnsureReason } from "../shared/description.ts";
+import type { Presence } from "./regions/calibration.ts";
 
 export type Answer = { text: string } | { unsure: UnsureReason };
 
@@ -26,7 +27,7 @@ export interface Evidence {
   ask(query: Query): Promise<Completion>;
   tokenizer: Pick<Tokenizer, "decode">;
   lexicon: Lexicon;
-  presence: Map<string, number>;
+  presence: Presence;
 }
 
 export async function answer(question: string, { ask, tokenizer, lexicon, presence }: Evidence): Promise<Answer> {

@@ -24,8 +24,8 @@ export interface MentionedRegion {
 export interface Passage {
   /** Whose words these are. "picture" is a quotation of its text, and "author" the page's alt text. */
   source: "model" | "picture" | "user" | "author";
-  /** A note says what part of the picture is described, and a list names things beyond the caption. */
-  topic: "note" | "caption" | "list" | "layout" | "text" | "answer";
+  /** A note says what part of the picture is described, a list names things beyond the caption, and a guess one that may be there. */
+  topic: "note" | "caption" | "title" | "list" | "guess" | "layout" | "text" | "answer";
   text: string;
   regionIds: RegionId[];
 }
@@ -37,7 +37,7 @@ export type UnsureReason =
   /** The picture itself is poor. */
   | "dark"
   | "blurred"
-  /** The decoder gave its own words a low probability. */
+  /** Neither model is sure of the subject, or the decoder of its answer. */
   | "lowProbability"
   /** A question is about something that the detector does not see. */
   | "notDetected"
@@ -77,12 +77,12 @@ export function passage(
 
 const joined = (passages: Passage[]): string => passages.map(({ text }) => text).join(" ");
 
-/** Everything but the picture's own text. */
+/** Everything but the reading of the picture's text. */
 export const captionOf = ({ passages }: Pick<Description, "passages">): string =>
-  joined(passages.filter(({ source }) => source !== "picture"));
+  joined(passages.filter(({ topic }) => topic !== "text"));
 
 export const imageTextOf = ({ passages }: Pick<Description, "passages">): string =>
-  joined(passages.filter(({ source }) => source === "picture"));
+  joined(passages.filter(({ topic }) => topic === "text"));
 
 export const withImageText = (description: Description, text: string): Description =>
   text ? { ...description, passages: [...description.passages, passage("picture", "text", text)] } : description;

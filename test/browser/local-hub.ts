@@ -1,7 +1,8 @@
 import { createReadStream } from "node:fs";
 import path from "node:path";
 import lock from "../../models/lock.json";
-import { hubSource } from "../../src/models/base/hub.ts";
+import { ROLES } from "../../src/models/base/files.ts";
+import { hubSource, pinOf } from "../../src/models/base/hub.ts";
 import { folderStore } from "../../src/node/folder-store.ts";
 import { CACHE } from "../../src/node/model-files.ts";
 import { serve } from "../../tools/harness/serve.ts";
@@ -12,18 +13,21 @@ const MIRROR = path.join(CACHE, "hub");
 export async function localHub() {
   const store = folderStore(MIRROR);
   const download = hubSource(store, () => undefined, process.env.HF_ENDPOINT);
-  const paths = new Map();
-  for (const [role, { name, revision, files }] of Object.entries(lock)) {
+  const parts = [];
+  for (const role of ROLES) {
+    const { name, revision, files } = lock[role];
     for (const file of Object.keys(files)) {
+      const pin = pinOf(role, file);
       if (!(await store.has(`${revision}/${file}`))) await store.put(`${revision}/${file}`, await download(role, file));
-      paths.set(`/${name}/resolve/${revision}/${file}`, path.join(MIRROR, revision, file));
+      parts.push({ ...pin, url: `/${name}/resolve/${revision}/${pin.path}`, file: path.join(MIRROR, revision, file) });
     }
   }
   const requests = [];
   const { port, close } = await serve(({ url, headers }, response) => {
     requests.push(url);
     const [start, end] = headers.range.match(/\d+/g).map(Number);
-    createReadStream(paths.get(url), { start, end }).pipe(response.writeHead(206));
+    const part = parts.findLast((candidate) => candidate.url === url && candidate.start <= start);
+    createReadStream(part.file, { start: start - part.start, end: end - part.start }).pipe(response.writeHead(206));
   });
   return {
     address: `http://127.0.0.1:${port}`,

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import words from "../../models/lexicon.json";
 import { Lexicon } from "../../src/english/lexicon.ts";
-import { furtherRegions, mainRegions } from "../../src/pipeline/regions/choose.ts";
+import { furtherRegions } from "../../src/pipeline/regions/choose.ts";
 import "./arbitraries.ts";
 
 const lexicon = new Lexicon(words);

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import lock from "../../models/lock.json";
 import { folderSource, hubSource } from "../../src/models/base/hub.ts";
+import { removeOutdated, storedName } from "../../src/models/packs.ts";
 import { serve } from "../../tools/harness/serve.ts";
 
 test("a download resumes where it broke off, and wrong bytes are refused and dropped", async () => {
@@ -30,4 +31,11 @@ test("a folder without the pinned file says which one it lacks", async () => {
   await expect(folderSource([new File(["{}"], "config.json")])("captioner", "config.json")).rejects.toThrow(
     lock.captioner.name,
   );
+});
+
+test("packs of earlier releases are deleted, and current ones and their unfinished downloads kept", async () => {
+  const kept = [storedName("decoder.int8"), `${lock.namer.revision}-model.safetensors#vision.0`];
+  const names = new Set([...kept, "d039ab0d-2-decoder.int8", "0fc9ddf7-2-rewriter.int8"]);
+  await removeOutdated({ list: async () => [...names], delete: async (name) => names.delete(name) });
+  expect([...names]).toEqual(kept);
 });

@@ -1,3 +1,4 @@
+import { range } from "es-toolkit";
 import fc from "fast-check";
 import sharp from "sharp";
 import { expect, test } from "vitest";
@@ -11,10 +12,13 @@ import { changePicture, paste } from "../../src/learning/augment/picture-variant
 import { keepsMeaning, synonymVariants } from "../../src/learning/augment/text-variants.ts";
 import { chooseVariants, weighted } from "../../src/learning/augment/variants.ts";
 import { fingerprintOf, samePicture } from "../../src/learning/exact/fingerprint.ts";
+import { findExactMatch } from "../../src/learning/exact/match.ts";
 import { findTaughtTerm } from "../../src/learning/words/term.ts";
+import { MemoryStore } from "../../src/node/memory-store.ts";
 import { readPicture } from "../../src/node/picture-file.ts";
 import { unit, zeros } from "../../src/onnx/tensor.ts";
 import { PICTURE_VARIANTS } from "../../src/shared/correction.ts";
+import { withImageText } from "../../src/shared/description.ts";
 import { Random } from "../../src/shared/random.ts";
 import { readExport, writeExport } from "../../src/storage/export-format.ts";
 import { box } from "./arbitraries.ts";
@@ -169,4 +173,22 @@ test("an export reads back whole, and no part of one reads at all", () => {
     }),
   );
   expect(() => readExport(`{"format":"altogether-corrections","version":2}`)).toThrow("failNewerExport");
+});
+
+test("a picture with small print matches however it is read, and its twin with another word does not", async () => {
+  const page = async (day, width = 900) => {
+    const lines = range(12).map((line) => `<text x="30" y="${40 + 45 * line}">The meeting of group ${line} is on ${line === 5 ? day : "Monday"}.</text>`);
+    const image = sharp(Buffer.from(`<svg width="900" height="600" font-size="14" font-family="sans-serif">${lines.join("")}</svg>`));
+    return readPicture(await image.flatten({ background: "white" }).resize(width).jpeg({ quality: 80 }).toBuffer());
+  };
+  const store = new MemoryStore();
+  const original = withImageText({ passages: [] }, "The meeting, as an earlier reader had it");
+  await store.add(await page("Monday"), { caption: "Our rota." }, original);
+  const { corrections } = await store.read();
+  const matchOf = async (picture) =>
+    (await findExactMatch({ picture, text: async () => "Read anew" }, corrections, (id) => store.pictureOf(id)))?.caption;
+  for (const width of [400, 900, 1400]) expect(await matchOf(await page("Monday", width))).toBe("Our rota.");
+  const twin = await page("Sunday");
+  expect(samePicture(corrections[0].fingerprint, fingerprintOf(twin))).toBe(true);
+  expect(await matchOf(twin)).toBeUndefined();
 });

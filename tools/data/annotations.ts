@@ -1,13 +1,13 @@
 /** COCO and Entities photos in one form: boxes, and captions whose mentions are tied to them. */
-import { capitalize, uniqBy, upperFirst } from "es-toolkit";
+import { capitalize, sortBy, uniqBy, upperFirst } from "es-toolkit";
 import pluralize from "pluralize";
 import type { Lexicon, Mention } from "../../src/english/lexicon.ts";
 import { area, enclose, iou, WHOLE, type Box } from "../../src/image/geometry.ts";
 import { pool } from "../../src/models/base/grid.ts";
 import { unit, type Floats } from "../../src/onnx/tensor.ts";
-import type { Region } from "../../src/pipeline/regions/region.ts";
+import { nameOf, type Region } from "../../src/pipeline/regions/region.ts";
 import type { RankedRegion } from "../../src/pipeline/regions/select.ts";
-import type { AnyPhoto, CocoPhoto, EntitiesPhoto } from "./dataset.ts";
+import type { AnyPhoto, CaptionedPicture, CocoPhoto, EntitiesPhoto } from "./dataset.ts";
 import { labelOfClass } from "./word-lists.ts";
 
 export interface GroundedMention extends Mention {
@@ -21,7 +21,8 @@ export interface Annotation {
 }
 
 export function annotate(photo: AnyPhoto, lexicon: Lexicon): Annotation {
-  return "captions" in photo ? fromCoco(photo, lexicon) : fromEntities(photo, lexicon);
+  if ("caption" in photo) return fromTeacher(photo, lexicon);
+  return "boxes" in photo ? fromCoco(photo, lexicon) : fromEntities(photo, lexicon);
 }
 
 function fromCoco({ boxes, captions }: CocoPhoto, lexicon: Lexicon): Annotation {
@@ -41,6 +42,15 @@ function fromCoco({ boxes, captions }: CocoPhoto, lexicon: Lexicon): Annotation 
     objects,
     captions: captions.map((text) => capitalize(text.trim())).map((text) => ({ text, mentions: ground(text) })),
   };
+}
+
+/** Only the subject has a box, and that is too rough to teach the detector where things are. */
+function fromTeacher({ caption: text, subject }: CaptionedPicture, lexicon: Lexicon): Annotation {
+  const found = subject && lexicon.find(text, subject.name);
+  const others = lexicon.mentions(text).filter(({ start, end }) => !found || end <= found.start || start >= found.end);
+  const label = found && (lexicon.kindsOf(subject.name).find((kind) => lexicon.isExhaustive(kind)) ?? found.label);
+  const mentions = [...others.map((noun) => ({ ...noun, boxes: [] })), ...(label ? [{ ...found, label, boxes: [subject.box] }] : [])];
+  return { objects: [], captions: [{ text, mentions: sortBy(mentions, ["start"]) }] };
 }
 
 function fromEntities({ sentences }: EntitiesPhoto, lexicon: Lexicon): Annotation {
@@ -77,10 +87,10 @@ const MATCH_IOU = 0.4;
  * The detections that are the thing mentioned, by one of its boxes or all of them together. Patches are coarse and
  * a small thing's box seldom matches, so the closest of that name stands in.
  */
-export function meantBy<Item extends Region>({ label, boxes }: GroundedMention, regions: Item[]): Item[] {
+export function meantBy<Item extends Region>({ label, boxes }: GroundedMention, regions: Item[], lexicon: Lexicon): Item[] {
   const places = boxes.length ? [...boxes, enclose(boxes)] : [WHOLE];
   const fit = (region: Item): number => Math.max(...places.map((box) => iou(box, region.box)));
-  const alike = regions.filter((region) => region.label === label);
+  const alike = regions.filter((region) => lexicon.kindsOf(nameOf(region)).includes(label) || lexicon.kindsOf(label).includes(region.label));
   const bar = Math.min(MATCH_IOU, Math.max(...alike.map(fit)));
   return alike.filter((region) => fit(region) >= bar);
 }

@@ -41,7 +41,13 @@ export interface WildPicture extends Photo {
   captions?: string[];
 }
 
-export type AnyPhoto = CocoPhoto | EntitiesPhoto;
+/** One that the teacher has captioned. */
+export interface CaptionedPicture extends WildPicture {
+  caption: string;
+  subject?: { name: string; box: Box };
+}
+
+export type AnyPhoto = CocoPhoto | EntitiesPhoto | CaptionedPicture;
 
 function readLines<Row>(file: string): Row[] {
   const bytes = readFileSync(file);
@@ -93,3 +99,7 @@ export async function viewOfPhoto(photo: Photo): Promise<Picture> {
   const picture = await pictureOf(photo);
   return crop(picture, viewOf(picture));
 }
+
+/** The sets whose `label` is the subject of the picture, and not a title. */
+export const hasSubject = (picture: WildPicture): picture is WildPicture & { label: string } =>
+  ["things", "imagenet"].includes(picture.set);

@@ -61,7 +61,7 @@ function systemsOf({ describer: { captioner, planner, lexicon }, analysis }: Eva
     async (photo, detail) => {
       const seen = await analysis(photo);
       const regions = await planner.rank(
-        (await planner.detect({ patches: seen.patches, tokens: seen.image })).regions,
+        (await planner.detect({ patches: seen.patches, tokens: seen.image }, seen.scores)).regions,
         strategy,
       );
       return counted(await captioner.caption({ ...seen, regions }, detail, strategy));
@@ -82,7 +82,7 @@ function systemsOf({ describer: { captioner, planner, lexicon }, analysis }: Eva
   };
   others["detections matched to ground truth"] = async (photo, detail) => {
     const seen = await analysis(photo);
-    const plan = reference(photo, detail)?.mentions.map((mention) => meantBy(mention, seen.regions).at(0));
+    const plan = reference(photo, detail)?.mentions.map((mention) => meantBy(mention, seen.regions, lexicon).at(0));
     return (
       plan &&
       counted(

@@ -2,7 +2,7 @@
 import { meanBy, range } from "es-toolkit";
 import { resize, type Picture } from "../../src/image/picture.ts";
 import { each } from "../../src/node/progress.ts";
-import { isTrusted } from "../../src/pipeline/regions/choose.ts";
+import { isTrusted } from "../../src/pipeline/regions/region.ts";
 import { annotate } from "../data/annotations.ts";
 import { pictureOf, type CocoPhoto } from "../data/dataset.ts";
 import { percent, printTable, type TableRow } from "../metrics/report.ts";
@@ -28,9 +28,10 @@ async function measure(
   name: string,
   prepare: (picture: Picture) => Picture,
 ): Promise<TableRow> {
-  const { model, planner, lexicon } = evaluation.describer;
+  const { describer } = evaluation;
+  const { lexicon } = describer;
   const detectIn = async (photo: CocoPhoto): Promise<{ found: string[]; salient: string[]; there: string[] }> => {
-    const { regions } = await planner.detect(await model.encode(prepare(await pictureOf(photo)), "low"));
+    const { regions } = await describer.analyse(prepare(await pictureOf(photo)));
     const { objects, captions } = annotate(photo, lexicon);
     const votes = (label: string): number => captions.filter(({ text }) => lexicon.find(text, label)).length;
     const labels = lexicon.data.exhaustive;

@@ -14,7 +14,7 @@ import { evaluateDetail } from "./detail.ts";
 import { evaluateDetector } from "./detector.ts";
 import { Evaluation } from "./evaluation.ts";
 import { Listening } from "./listening.ts";
-import { evaluateKinds, evaluateQuestions, evaluateScreenshots } from "./pictures.ts";
+import { evaluateKinds, evaluateQuestions } from "./pictures.ts";
 import { nodeReader } from "./reader.ts";
 import { evaluateTasks } from "./tasks.ts";
 import { evaluateComics, evaluateHeadlines, evaluateText } from "./text.ts";
@@ -38,7 +38,6 @@ const BY_STAGE: Record<string, (evaluation: Evaluation) => Promise<void>> = {
   detector: evaluateDetector,
   words: evaluateWords,
   tasks: evaluateTasks,
-  screenshots: evaluateScreenshots,
   kinds: evaluateKinds,
   questions: evaluateQuestions,
 };

@@ -1,5 +1,5 @@
 /** Pictures that are not plain photos, and questions. The sets without a split are reported on their odd lines. */
-import { groupBy, meanBy, range } from "es-toolkit";
+import { groupBy } from "es-toolkit";
 import { readPicture } from "../../src/node/picture-file.ts";
 import { each } from "../../src/node/progress.ts";
 import { captionOf, DEFAULT_STYLE } from "../../src/shared/description.ts";
@@ -8,21 +8,7 @@ import { oddLines } from "../data/dataset.ts";
 import { tally } from "../data/tally.ts";
 import { labelOfClass } from "../data/word-lists.ts";
 import { percent, printTable } from "../metrics/report.ts";
-import { wordF1 } from "../metrics/words.ts";
-import { render } from "../rendered/index.ts";
 import type { Evaluation } from "./evaluation.ts";
-
-const RENDERED_POSTS = 12;
-/** Seeds that training does not use. */
-const FRESH_SEEDS = 1e6;
-
-export async function evaluateScreenshots({ data, describer }: Evaluation): Promise<void> {
-  const scores = await each("Reading", range(RENDERED_POSTS), async (index) => {
-    const { picture, text } = await render("post", FRESH_SEEDS + index, data.coco("dev"));
-    return wordF1(await (await describer.analyse(picture)).text(), text);
-  });
-  printTable("Rendered posts, light and dark", [{ Pictures: scores.length, "Word F1": meanBy(scores, Number) }]);
-}
 
 export async function evaluateKinds({ data, describer }: Evaluation): Promise<void> {
   type Row = { file: string; kind?: string; too_poor_to_describe?: boolean };

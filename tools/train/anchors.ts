@@ -5,9 +5,9 @@ import { pool } from "../../src/models/base/grid.ts";
 import { modelFiles } from "../../src/node/model-files.ts";
 import { nodeRuntime } from "../../src/node/runtime.ts";
 import { floats, weightedMean, type Weights } from "../../src/onnx/tensor.ts";
-import { BeamPenalty } from "../../src/pipeline/caption/penalties.ts";
 import { Describer } from "../../src/pipeline/describe.ts";
 import { annotate, trueRegion } from "../data/annotations.ts";
+import { splitsOf } from "../data/splits.ts";
 import { Encodings, rebalanced } from "./encodings.ts";
 import type { TrainingRun } from "./training-run.ts";
 
@@ -27,7 +27,7 @@ const PHOTOS_PER_ANCHOR = 12;
 export async function buildAnchors(run: TrainingRun): Promise<void> {
   const [encodings, describer] = [await Encodings.open(run), await Describer.load(nodeRuntime, modelFiles)];
   const { lexicon, captioner, model } = describer;
-  const photos = run.data.coco("train");
+  const photos = splitsOf(run.data).training.coco;
   const tensors: Weights = {};
   const captions: Record<string, AnchorPiece[]> = {};
   for (const labels of PLANS) {
@@ -37,9 +37,9 @@ export async function buildAnchors(run: TrainingRun): Promise<void> {
     const members = await Promise.all(ranked.slice(0, PHOTOS_PER_ANCHOR).map(({ photo }) => encodings.ofPhoto(photo)));
     const image = floats(weightedMean(members.map(({ tokens }) => tokens.data)), [...members[0].tokens.dims]);
     const regions = labels.map((label) => trueRegion({ label, boxes: [[0.2, 0.2, 0.8, 0.8]] }, image, lexicon));
-    const anything = new BeamPenalty(lexicon, new Map(lexicon.data.exhaustive.map((label) => [label, 1])));
+    const anything = captioner.penalty({ presence: new Map() });
     const plan = regions.map((region) => ({ region, label: region.label }));
-    const { pieces } = await captioner.search.sentence(await model.continue(image), plan, anything);
+    const [pieces] = await captioner.search.search(await model.continue(image), plan, anything);
     const stored = regions.map(({ box, category, label, count }, index): AnchorPiece => {
       return { box, category, label, count, text: pieces[index] };
     });

@@ -1,5 +1,5 @@
 /** Turns a photo's captions into what the caption LoRA learns from. */
-import { uniqBy } from "es-toolkit";
+import { lowerFirst, uniqBy } from "es-toolkit";
 import type { Lexicon } from "../../src/english/lexicon.ts";
 import { nounPhrase } from "../../src/english/noun-phrases.ts";
 import { WHOLE } from "../../src/image/geometry.ts";
@@ -20,6 +20,8 @@ const COMPLETE_VERB =
 /** Level 1 is meant to be brief, so a lone region keeps no more words than this after it. */
 const MAX_LONE_TAIL = 4;
 const LONE_PHRASES = 2;
+/** How often a pointer gives the caption's own word ("duck") in place of its label ("bird"). */
+const EXACT = 0.85;
 
 export interface TargetOptions {
   /** The picture's tokens. */
@@ -50,31 +52,34 @@ function sentence({ text, mentions }: Caption, options: TargetOptions): TargetCa
     kept.map((mention) => mention.end),
   );
   // Hints are withheld at times, so that the decoder keeps looking at the picture, and can choose a thing itself.
-  const withheld = options.blind ? 0 : random.pick([0, 0, 0.3, 0.3, 0.6, 1]);
+  // The first thing nearly always has one in use.
+  const withheld = options.blind ? 0 : random.pick([0, 0, 0, 0.3, 0.3, 0.6]);
   return {
-    pieces: pieces.map((piece, index) => ({ text: piece, pointer: pointerTo(kept[index], withheld, options) })),
+    pieces: pieces.map((piece, index) => ({ text: piece, pointer: pointerTo(kept[index], text, withheld * (index ? 1.5 : 0.3), options) })),
   };
 }
 
 function lonePhrases(captions: Caption[], options: TargetOptions): TargetCaption[] {
   const phrases = captions.flatMap(({ text, mentions }) =>
-    mentions.map((mention, index) => ({ mention, words: nounPhrase(text, mention, mentions[index - 1]?.end) })),
+    mentions.map((mention, index) => ({ mention, text, words: nounPhrase(text, mention, mentions[index - 1]?.end) })),
   );
   const wellFormed = phrases.filter(({ words }) =>
     /^(an?|two|three|some|several) |^(?!the|his|her|its)[a-z ]+[^s]s$/i.test(words),
   );
   return uniqBy(options.random.shuffled(wellFormed), ({ mention }) => mention.label)
     .slice(0, LONE_PHRASES)
-    .map(({ mention, words }) => ({
+    .map(({ mention, text, words }) => ({
       lonePhrase: true,
-      pieces: [{ pointer: pointerTo(mention, 0, options), text: ` ${words.toLowerCase()}` }],
+      pieces: [{ pointer: pointerTo(mention, text, 0, options), text: ` ${lowerFirst(words)}` }],
     }));
 }
 
-function pointerTo(mention: GroundedMention, withheld: number, { image, lexicon, random }: TargetOptions): Pointer {
+function pointerTo(mention: GroundedMention, text: string, withheld: number, { image, lexicon, random }: TargetOptions): Pointer {
   const region = trueRegion(mention, image, lexicon);
   // The detector sees things that touch as one, and at times one thing as two, so its count is only a hint.
   if (region.box !== WHOLE) region.count = random.pick([1, 1, 1, 1, 2, Math.min(region.count, 2), region.count]);
-  if (!random.chance(withheld)) return { region, label: mention.label };
+  const exact = lexicon.exactName(text.slice(mention.start, mention.end));
+  const label = exact && mention.label !== "person" && random.chance(EXACT) ? exact : mention.label;
+  if (!random.chance(withheld)) return { region, label };
   return random.chance(0.4) ? { region } : {};
 }

@@ -4,16 +4,18 @@ import { toView } from "../../src/image/framing.ts";
 import { area, centre, overlap, type Box } from "../../src/image/geometry.ts";
 import { Random } from "../../src/shared/random.ts";
 import type { CocoPhoto } from "../data/dataset.ts";
+import { splitsOf } from "../data/splits.ts";
+import type { TrainingRun } from "./training-run.ts";
 
-const PER_CLASS = 30;
+const PER_CLASS = 16;
 /** As a share of the photo. A smaller object would be a blur when enlarged. */
 const MIN_AREA = 0.008;
 const MIN_SIDE = 0.3;
 const MARGIN = [1.1, 2.2] as const;
 
-export function closeUps(photos: CocoPhoto[], seed: number): CocoPhoto[] {
+export function closeUps({ data, seed }: TrainingRun): CocoPhoto[] {
   const random = new Random(seed);
-  const objects = photos.flatMap((photo) =>
+  const objects = splitsOf(data).training.coco.flatMap((photo) =>
     photo.boxes
       .filter(({ label, box, crowd }) => label !== "person" && !crowd && area(box) > MIN_AREA)
       .map((object) => ({ ...object, photo })),

@@ -8,8 +8,10 @@ import { modelFiles } from "../../src/node/model-files.ts";
 import { Progress } from "../../src/node/progress.ts";
 import { nodeRuntime } from "../../src/node/runtime.ts";
 import type { Weights } from "../../src/onnx/tensor.ts";
-import { hasPixels, pictureOf, showsPeople, type AnyPhoto } from "../data/dataset.ts";
+import { showsPeople, viewOfPhoto, type AnyPhoto, type WildPicture } from "../data/dataset.ts";
+import { splitsOf } from "../data/splits.ts";
 import { closeUps } from "./close-ups.ts";
+import { teacherCaptioned } from "./teacher-captions.ts";
 import type { TrainingRun } from "./training-run.ts";
 
 /** The distilled tower's encodings, kept on disk under its version. */
@@ -39,13 +41,14 @@ export class Encodings {
     return this.of("grey", async () => ({ width: 1, height: 1, data: new Uint8ClampedArray([128, 128, 128, 255]) }));
   }
 
-  ofPhoto(photo: AnyPhoto): Promise<Encoding> {
-    return this.of(photo.id, () => pictureOf(photo));
+  ofPhoto(photo: AnyPhoto | WildPicture): Promise<Encoding> {
+    return this.of(photo.id, () => viewOfPhoto(photo));
   }
 }
 
 export function trainingPhotos({ data }: TrainingRun): AnyPhoto[] {
-  return [...data.coco("train"), ...data.entities("train").filter(hasPixels)];
+  const { coco, entities } = splitsOf(data).training;
+  return [...coco, ...entities];
 }
 
 /** Nine in ten of our photos show people, against half of COCO's, so the others count several times. */
@@ -55,7 +58,7 @@ export function rebalanced(photos: AnyPhoto[], times: number): AnyPhoto[] {
 
 export async function encodePhotos(run: TrainingRun): Promise<void> {
   const encodings = await Encodings.open(run);
-  const photos = [...trainingPhotos(run), ...closeUps(run.data.coco("train"), run.seed)];
+  const photos = [...trainingPhotos(run), ...(await teacherCaptioned(run)), ...closeUps(run)];
   const progress = new Progress("Encoding photos", photos.length);
   for (const photo of photos) await encodings.ofPhoto(photo).then(() => progress.advance());
 }

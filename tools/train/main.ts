@@ -5,13 +5,15 @@ import { CACHE } from "../../src/node/model-files.ts";
 import { Dataset } from "../data/dataset.ts";
 import { buildAnchors } from "./anchors.ts";
 import { trainAppearance } from "./appearance.ts";
+import { calibrate } from "./calibration.ts";
 import { trainCaptions } from "./caption.ts";
-import { critiqueCaptions } from "./critique.ts";
 import { encodePhotos } from "./encodings.ts";
+import { embedLabels } from "./labels.ts";
 import { buildLexicon } from "./lexicon.ts";
 import { trainPlanner } from "./planner.ts";
 import { trainRegions } from "./regions.ts";
 import { trainStudent } from "./student.ts";
+import { captionWithTeacher } from "./teacher-captions.ts";
 import { TrainingRun } from "./training-run.ts";
 import { buildVocabulary } from "./vocabulary.ts";
 
@@ -19,13 +21,15 @@ import { buildVocabulary } from "./vocabulary.ts";
 const STAGES: Record<string, (run: TrainingRun) => Promise<void>> = {
   lexicon: buildLexicon,
   vocabulary: buildVocabulary,
+  labels: embedLabels,
   student: trainStudent,
+  "teacher-captions": captionWithTeacher,
   encodings: encodePhotos,
   regions: trainRegions,
+  calibration: calibrate,
   planner: trainPlanner,
   appearance: trainAppearance,
   caption: trainCaptions,
-  critique: critiqueCaptions,
   anchors: buildAnchors,
 };
 

@@ -1,7 +1,6 @@
 /** Trains counting, grouping, selection and ordering. */
-import { chunk, meanBy, range, uniqBy } from "es-toolkit";
+import { chunk, meanBy, partition, range, uniqBy } from "es-toolkit";
 import type { Lexicon } from "../../src/english/lexicon.ts";
-import { weightsOf } from "../../src/models/base/files.ts";
 import { CAPTIONER } from "../../src/models/captioner.ts";
 import { modelFiles } from "../../src/node/model-files.ts";
 import { nodeRuntime } from "../../src/node/runtime.ts";
@@ -9,36 +8,51 @@ import { Graph, type Value } from "../../src/onnx/graph.ts";
 import { binaryCrossEntropy, crossEntropy } from "../../src/onnx/losses.ts";
 import type { Feeds } from "../../src/onnx/runtime.ts";
 import { floats, ints, stack, type Floats, type Weights } from "../../src/onnx/tensor.ts";
-import { detect, detector } from "../../src/pipeline/regions/detect.ts";
+import { Detector } from "../../src/pipeline/regions/detector.ts";
 import { adjacent, group, groupingNetwork, pairInputs } from "../../src/pipeline/regions/group.ts";
+import { LabelScorer } from "../../src/pipeline/regions/label-scores.ts";
 import { MAX_ORDERED, orderingInputs, sinkhornNetwork } from "../../src/pipeline/regions/order.ts";
 import type { Region } from "../../src/pipeline/regions/region.ts";
 import { selectionInputs, selectionNetwork } from "../../src/pipeline/regions/select.ts";
 import { Random } from "../../src/shared/random.ts";
 import { annotate, meantBy, trueRegion, type Annotation } from "../data/annotations.ts";
+import { showsPeople } from "../data/dataset.ts";
+import { splitsOf } from "../data/splits.ts";
 import { trainCounting } from "./counting.ts";
-import { Encodings, loadLexicon, rebalanced, trainingPhotos } from "./encodings.ts";
+import { Encodings, loadLexicon, rebalanced } from "./encodings.ts";
+import { windowEmbeddings } from "./labels.ts";
+import { dropChannels } from "./regions.ts";
+import { teacherCaptioned } from "./teacher-captions.ts";
 import type { TrainingRun } from "./training-run.ts";
+
+/** Beside all the COCO photos without people. */
+const PHOTOS = { people: 700, entities: 300 };
 
 export async function trainPlanner(run: TrainingRun): Promise<void> {
   const [encodings, lexicon] = [await Encodings.open(run), await loadLexicon()];
-  const { tokenizer, spec } = await CAPTIONER.load(nodeRuntime, modelFiles, { trainableCaption: true });
+  const [tokenizer, { spec }] = [await CAPTIONER.loadTokenizer(modelFiles), CAPTIONER];
   const counting = await trainCounting(run, encodings, lexicon);
   const grouping = await trainGrouping(run, lexicon);
-  const frozen = { ...grouping, ...(await weightsOf(modelFiles, "regions.safetensors")) };
-  const [headGraph, groupGraph] = [new Graph({ frozen }), new Graph({ frozen })];
-  const head = await nodeRuntime(headGraph, detector(headGraph, spec.sizes, lexicon));
+  const detector = await Detector.load(nodeRuntime, modelFiles, lexicon);
+  const scorer = await LabelScorer.load(nodeRuntime, modelFiles, lexicon);
+  const groupGraph = new Graph({ frozen: grouping });
   const grouper = await nodeRuntime(groupGraph, groupingNetwork(groupGraph));
+  const { coco, entities } = splitsOf(run.data).training;
+  const [people, others] = partition(coco, showsPeople);
+  const photos = [...others, ...people.slice(0, PHOTOS.people), ...entities.slice(0, PHOTOS.entities)];
 
+  const random = new Random(run.seed);
   const selections: Feeds[] = [];
   const orders: Region[][] = [];
   const unseen = run.data.coco("no-pixels");
-  for (const photo of rebalanced(trainingPhotos(run), 3)) {
+  for (const photo of [...rebalanced(photos, 2), ...(await teacherCaptioned(run))]) {
     const { patches, tokens: image } = await encodings.ofPhoto(photo);
+    const scores = await scorer.score(await windowEmbeddings(run, photo));
     const { captions } = annotate(photo, lexicon);
-    const alone = detect(await head.run({ patches }), image, lexicon).regions;
+    // The head knows its training photos too well, so it sees them through noise.
+    const { regions: alone } = await detector.detect({ patches: dropChannels(patches, random), tokens: image }, scores);
     const regions = [...alone, ...(await group(grouper, alone)).filter(({ count }) => count > 1)];
-    const meant = captions.map(({ mentions }) => mentions.flatMap((mention) => meantBy(mention, regions)));
+    const meant = captions.map(({ mentions }) => mentions.flatMap((mention) => meantBy(mention, regions, lexicon)));
     const shares = regions.map((region) => meanBy(meant, (named) => Number(named.includes(region))));
     if (regions.length) selections.push({ ...selectionInputs(regions, tokenizer), ...targetsOf(shares) });
     orders.push(...ordersOf(captions, image, lexicon));
@@ -52,7 +66,7 @@ export async function trainPlanner(run: TrainingRun): Promise<void> {
     ...yesOrNo((graph) => selectionNetwork(graph, spec.sizes)),
     items: selections,
     feeds: (feeds) => feeds,
-    epochs: 5,
+    epochs: 8,
     batch: 16,
     rate: 3e-3,
     decay: 0.1,
@@ -66,7 +80,7 @@ export async function trainPlanner(run: TrainingRun): Promise<void> {
     items: orders,
     // The network treats its rows alike, so they may come in the right order.
     feeds: (order) => ({ ...orderingInputs(order, tokenizer), targets: ints(range(order.length), [order.length, 1]) }),
-    epochs: 3,
+    epochs: 5,
     batch: 16,
     rate: 2e-3,
     decay: 0.1,

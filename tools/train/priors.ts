@@ -17,7 +17,7 @@ export function priorShifts(data: Dataset, trainedOn: AnyPhoto[], lexicon: Lexic
     });
     return lexicon.data.detectable.map((label) => meanBy(sets, (labels) => Number(labels.has(label))));
   };
-  const logOdds = (share: number): number => Math.log((share + SMOOTHING) / (1 - share + SMOOTHING));
+  const smoothedLogOdds = (share: number): number => Math.log((share + SMOOTHING) / (1 - share + SMOOTHING));
   const [trained, withPeople, without] = [
     trainedOn,
     data.coco("train").filter(showsPeople),
@@ -25,7 +25,7 @@ export function priorShifts(data: Dataset, trainedOn: AnyPhoto[], lexicon: Lexic
   ].map(shares);
   return lexicon.data.detectable.map((label, index) => {
     const shift =
-      logOdds(PEOPLE_IN_COCO * withPeople[index] + (1 - PEOPLE_IN_COCO) * without[index]) - logOdds(trained[index]);
+      smoothedLogOdds(PEOPLE_IN_COCO * withPeople[index] + (1 - PEOPLE_IN_COCO) * without[index]) - smoothedLogOdds(trained[index]);
     // Only people are known to be too common. COCO seldom names clothes, and the photos without pixels hold no pets.
     return label === "person" ? shift : Math.max(0, shift);
   });

@@ -28,7 +28,7 @@ export function regionTargets(photo: AnyPhoto, lexicon: Lexicon): Weights {
   const share = (label: string): number =>
     meanBy(captions, ({ mentions }) => Number(mentions.some((mention) => mention.label === label)));
   // Entities captions are twice as long as the ones that we write by default.
-  const namedWeight = WEIGHTS.named * ("boxes" in photo ? 1 : WEIGHTS.maybeUnlabelled);
+  const namedWeight = WEIGHTS.named * ("sentences" in photo ? WEIGHTS.maybeUnlabelled : 1);
   return {
     ...perLabel("presence", (label) => presenceOf(label, photo, annotation, lexicon)),
     ...perLabel("named", (label) => (captions.length ? [share(label), namedWeight] : [0, 0])),
@@ -51,7 +51,9 @@ function presenceOf(
   }
   if (named || boxes.some(({ box }) => area(box) > SPECK)) return [1, 1];
   if (boxes.length) return [0, 0];
-  if (lexicon.isExhaustive(label)) return [0, "boxes" in photo ? 1 : WEIGHTS.maybeUnlabelled];
+  // Even one short caption would name an animal or a vehicle.
+  const conspicuous = ["animals", "vehicles"].includes(lexicon.categoryOf(label));
+  if (lexicon.isExhaustive(label)) return [0, "boxes" in photo || conspicuous ? 1 : WEIGHTS.maybeUnlabelled];
   if (!captions.length) return [0, 0];
   const worn = objects.some((object) => object.label === "person") && isWorn(lexicon.categoryOf(label));
   return [0, worn && "boxes" in photo ? WEIGHTS.maybeUnlabelled : 1];

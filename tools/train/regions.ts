@@ -4,12 +4,13 @@ import { Graph } from "../../src/onnx/graph.ts";
 import { binaryCrossEntropy } from "../../src/onnx/losses.ts";
 import { add } from "../../src/onnx/ops.ts";
 import type { Floats } from "../../src/onnx/tensor.ts";
-import { detector } from "../../src/pipeline/regions/detect.ts";
+import { detectorHead } from "../../src/pipeline/regions/detect.ts";
 import type { Random } from "../../src/shared/random.ts";
 import { closeUps } from "./close-ups.ts";
 import { Encodings, loadLexicon, rebalanced, trainingPhotos } from "./encodings.ts";
 import { priorShifts } from "./priors.ts";
 import { regionTargets } from "./region-targets.ts";
+import { teacherCaptioned } from "./teacher-captions.ts";
 import type { TrainingRun } from "./training-run.ts";
 
 const DROPOUT = 0.3;
@@ -17,11 +18,11 @@ const DROPOUT = 0.3;
 export async function trainRegions(run: TrainingRun): Promise<void> {
   const [encodings, lexicon] = [await Encodings.open(run), await loadLexicon()];
   const graph = new Graph({ differentiable: true });
-  const losses = Object.entries(detector(graph, CAPTIONER.spec.sizes, lexicon)).map(([name, value]) =>
+  const losses = Object.entries(detectorHead(graph, CAPTIONER.spec.sizes, lexicon)).map(([name, value]) =>
     binaryCrossEntropy(graph, value, graph.input(`${name}Target`), graph.input(`${name}Weight`)),
   );
-  const photos = rebalanced(trainingPhotos(run), 2);
-  const items = [...photos, ...closeUps(run.data.coco("train"), run.seed)];
+  const photos = [...rebalanced(trainingPhotos(run), 2), ...(await teacherCaptioned(run))];
+  const items = [...photos, ...closeUps(run)];
   const weights = await run.fit({
     name: "regions",
     graph,
@@ -31,7 +32,7 @@ export async function trainRegions(run: TrainingRun): Promise<void> {
       patches: dropChannels((await encodings.ofPhoto(photo)).patches, random),
       ...regionTargets(photo, lexicon),
     }),
-    epochs: 4,
+    epochs: 3.5,
     batch: 8,
     rate: 2e-3,
     decay: 0.1,

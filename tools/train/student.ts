@@ -8,11 +8,12 @@ import { add } from "../../src/onnx/ops.ts";
 import { dot, floats, row, type Floats } from "../../src/onnx/tensor.ts";
 import { showsPeople, viewOfPhoto } from "../data/dataset.ts";
 import { splitsOf } from "../data/splits.ts";
+import { TEACHER_PICTURES } from "./teacher-captions.ts";
 import { teacherEncoding } from "./teacher.ts";
 import type { TrainingRun } from "./training-run.ts";
 
 /** A student that sees mostly people forgets what its teacher knows of everything else. */
-const PICTURES = { coco: 800, wild: 2000 };
+const PICTURES = { coco: 800, wild: TEACHER_PICTURES };
 
 export async function trainStudent(run: TrainingRun): Promise<void> {
   const { coco, wild } = splitsOf(run.data).training;

@@ -1,7 +1,7 @@
 import { mapKeys, mapValues, mean, pickBy } from "es-toolkit";
 import path from "node:path";
-import { checkBaseModel, type TrainedName, type WeightsName } from "../../src/models/base/files.ts";
-import { modelId, sha256, type Bytes, type FileStore } from "../../src/models/base/hub.ts";
+import { checkBaseModel, TRAINED, type TrainedName, type WeightsName } from "../../src/models/base/files.ts";
+import { modelId, sha256, type Bytes, type FileStore, type ModelRole } from "../../src/models/base/hub.ts";
 import { folderStore } from "../../src/node/folder-store.ts";
 import { modelFiles, TRAINED_FOLDER } from "../../src/node/model-files.ts";
 import { Progress } from "../../src/node/progress.ts";
@@ -44,13 +44,18 @@ export class TrainingRun {
   }
 
   /** Computes tensors once and keeps them on disk. */
-  async cached(key: string, compute: () => Promise<Weights>): Promise<Weights> {
-    if (!(await this.store.has(key))) await this.store.put(key, encode(mapValues(await compute(), toBfloat16)));
-    return (await this.read(key)).weights();
+  async cached(key: string, compute: () => Promise<Weights>, role: ModelRole = "captioner"): Promise<Weights> {
+    if (!(await this.store.has(key))) await this.store.put(key, encode(mapValues(await compute(), toBfloat16), role));
+    return (await this.read(key, role)).weights();
   }
 
-  private async read(key: string): Promise<Safetensors> {
-    return checkBaseModel(`The training cache's ${key}`, new Safetensors(await this.store.get(key)), "captioner");
+  async cachedText(key: string, compute: () => Promise<string>): Promise<string> {
+    if (!(await this.store.has(key))) await this.store.put(key, new TextEncoder().encode(await compute()));
+    return new TextDecoder().decode(await this.store.get(key));
+  }
+
+  private async read(key: string, role: ModelRole = "captioner"): Promise<Safetensors> {
+    return checkBaseModel(`The training cache's ${key}`, new Safetensors(await this.store.get(key)), role);
   }
 
   /** A short hash of trained files, for naming what was computed from them. */
@@ -59,8 +64,12 @@ export class TrainingRun {
     return (await sha256(Buffer.concat(files))).slice(0, 8);
   }
 
-  async publish(name: WeightsName, weights: Weights, metadata?: Record<string, string>): Promise<void> {
-    await folderStore(TRAINED_FOLDER).put(name, encode(mapValues(weights, toBfloat16), metadata));
+  publish(name: WeightsName, weights: Weights, metadata?: Record<string, string>): Promise<void> {
+    return this.publishExactly(name, mapValues(weights, toBfloat16), metadata);
+  }
+
+  async publishExactly(name: WeightsName, tensors: Record<string, Storable>, metadata?: Record<string, string>): Promise<void> {
+    await folderStore(TRAINED_FOLDER).put(name, encode(tensors, TRAINED[name], metadata));
   }
 
   async publishJson(name: TrainedName, value: unknown): Promise<void> {
@@ -110,14 +119,14 @@ export class TrainingRun {
   }
 }
 
-const encode = (tensors: Record<string, Storable>, metadata?: Record<string, string>): Bytes =>
-  encodeSafetensors(tensors, { ...metadata, baseModel: modelId("captioner") });
+const encode = (tensors: Record<string, Storable>, role: ModelRole, metadata?: Record<string, string>): Bytes =>
+  encodeSafetensors(tensors, { ...metadata, baseModel: modelId(role) });
 
 const PARTS = ["weights", "means", "variances"] as const;
 
 function encodeState(state: TrainerState): Uint8Array<ArrayBuffer> {
   const parts = PARTS.map((part) => mapKeys(state[part], (_, name) => `${part}:${name}`));
-  return encode(Object.assign({}, ...parts), { steps: String(state.steps) });
+  return encode(Object.assign({}, ...parts), "captioner", { steps: String(state.steps) });
 }
 
 function decodeState(file: Safetensors): TrainerState {

@@ -1,14 +1,16 @@
 import { partition } from "es-toolkit";
 import type { Lexicon } from "../../english/lexicon.ts";
+import type { Picture } from "../../image/picture.ts";
 import type { Analysis } from "../../pipeline/analysis.ts";
 import { inPicture } from "../../pipeline/assemble.ts";
 import { ground } from "../../pipeline/caption/grounding.ts";
 import type { Feedback } from "../../shared/correction.ts";
 import { passage, type Description } from "../../shared/description.ts";
-import { fingerprintOf, samePicture, sameText, type Fingerprint } from "./fingerprint.ts";
+import { fingerprintOf, sameInDetail, samePicture, sameText, type Fingerprint } from "./fingerprint.ts";
 
 /** Enough of a correction to use it again for the same picture. */
 export interface KnownPicture extends Feedback {
+  id: string;
   fingerprint: Fingerprint;
   imageText: string;
 }
@@ -17,13 +19,20 @@ export interface KnownPicture extends Feedback {
 export async function findExactMatch<Item extends KnownPicture>(
   analysis: Pick<Analysis, "picture" | "text">,
   known: Item[],
+  pictureOf: (id: string) => Promise<Picture | undefined>,
   signal?: AbortSignal,
 ): Promise<Item | undefined> {
   if (!known.length) return undefined;
   const fingerprint = fingerprintOf(analysis.picture);
   const twins = known.filter((correction) => samePicture(correction.fingerprint, fingerprint));
   const text = twins.some(({ imageText }) => imageText) ? await analysis.text(signal) : "";
-  return twins.findLast(({ imageText }) => sameText(imageText, text));
+  for (const twin of twins.toReversed()) {
+    if (sameText(twin.imageText, text)) return twin;
+    // Another release, or another browser, may read the very same words differently.
+    const stored = await pictureOf(twin.id);
+    if (stored && sameInDetail(stored, analysis.picture)) return twin;
+  }
+  return undefined;
 }
 
 /** The user's caption as they wrote it. It is tied to regions, so that "Describe more" goes on from it. */

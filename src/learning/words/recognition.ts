@@ -3,6 +3,7 @@ import { groupBy, maxBy, meanBy, uniqBy } from "es-toolkit";
 import { iou, WHOLE } from "../../image/geometry.ts";
 import { dot, unit, weightedMean } from "../../onnx/tensor.ts";
 import type { Analysis } from "../../pipeline/analysis.ts";
+import { withChances } from "../../pipeline/regions/calibration.ts";
 import type { Region } from "../../pipeline/regions/region.ts";
 import type { Category } from "../../shared/description.ts";
 import { bestMatch, visualFeaturesOf, type Norms, type VisualFeatures } from "./likeness.ts";
@@ -74,6 +75,7 @@ export function recognise(
         // It keeps the id of the detection that it renames.
         id: region.label || `taught:${term}`,
         label: term,
+        name: undefined,
         confidence: 1,
         salience: 1,
         taught: true,
@@ -81,10 +83,7 @@ export function recognise(
       ...analysis.regions.filter((region) => !replaced(region)),
     ],
     // Naming "a cat" beside "Miso" would be heard as a second animal.
-    presence: new Map([
-      ...analysis.presence,
-      ...taught.map(({ region }): [string, number] => [region.label, RENAMED_PRESENCE]),
-    ]),
+    presence: withChances(analysis.presence, new Map(taught.map(({ region }) => [region.label, RENAMED_PRESENCE]))),
     strength: Math.min(1, Math.max(0, (nearest - from) / (to - from))),
   };
 }

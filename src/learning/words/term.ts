@@ -8,8 +8,7 @@ import { iou, WHOLE, type Box } from "../../image/geometry.ts";
 import { pool } from "../../models/base/grid.ts";
 import { unit } from "../../onnx/tensor.ts";
 import type { Scene } from "../../pipeline/caption/captioner.ts";
-import { isTrusted } from "../../pipeline/regions/choose.ts";
-import type { Region } from "../../pipeline/regions/region.ts";
+import { isTrusted, type Region } from "../../pipeline/regions/region.ts";
 import type { RankedRegion } from "../../pipeline/regions/select.ts";
 import type { Feedback } from "../../shared/correction.ts";
 
@@ -87,7 +86,7 @@ function newWords(
       opens && (ours.has(lower) || openers.has(lower) || lexicon.isExhaustive(lexicon.mentions(word)[0]?.label));
     const name = !shouting && word.length > 1 && word[0] !== lower[0] && !ordinary;
     const unknown =
-      !ours.has(lower) && !common.has(lower) && !lexicon.mentions(word).length && /^\p{L}{3,}$/u.test(word);
+      !ours.has(lower) && !common.has(lower) && /^\p{L}{3,}$/u.test(word);
     const isNoun = nouns.some((noun) => noun.start === start);
     return { start, end: start + word.length, name, fresh: unknown && isNoun };
   });

@@ -56,13 +56,11 @@ export interface VisionLanguageModel extends ImageEncoder {
   continue(image: Floats, user?: UserAdapter): Promise<KvCache>;
   /** The tokens between the picture and the model's own words. `opening` starts its answer for it. */
   prompt(question?: string, opening?: string): number[];
-  /** For a model loaded with `trainableCaption`: the same model with these values for its caption LoRA. */
-  withCaptionLora(weights: Weights): VisionLanguageModel;
 }
 
 export interface LoadOptions {
-  /** Leaves the caption LoRA out of the graph, as an input that starts at zero. */
-  trainableCaption?: boolean;
+  /** Loads none of our own weights, as training needs. */
+  stock?: boolean;
   /** Lets the extension move the vision tower to a GPU. */
   wrapEncoder?(encoder: ImageEncoder): ImageEncoder;
 }
@@ -72,6 +70,7 @@ export interface ModelFamily {
   readonly spec: ModelSpec;
   pack(read: ReadHubFile): Promise<Record<PackName<"captioner">, Bytes>>;
   load(runtime: Runtime, files: ModelFiles, options?: LoadOptions): Promise<VisionLanguageModel>;
+  loadTokenizer(files: ModelFiles): Promise<Tokenizer>;
   /** The vision tower alone. Without a student, only full resolution is of use. */
   loadEncoder(runtime: Runtime, files: ModelFiles, student?: Weights, device?: Device): Promise<ImageEncoder>;
   /** The decoder, differentiable towards one of its two LoRAs. rows.ts lists its inputs. */

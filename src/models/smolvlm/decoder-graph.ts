@@ -58,7 +58,7 @@ export function decoder(g: Graph): { logits: Value; entries: Value } {
   return { logits: packedLinear(g, last, "head", { floatGradient: true }), entries: attention.entries() };
 }
 
-export const loraPart = (weights: Weights, lora: "caption" | "user"): Weights =>
+const loraPart = (weights: Weights, lora: "caption" | "user"): Weights =>
   pickBy(weights, (_, name) => name.startsWith(`${lora}/`)) as Weights;
 
 export function zeroUserLora(pack: Safetensors): Weights {

@@ -7,11 +7,13 @@ import { decoder, packDecoder, zeroUserLora, type DecoderConfig } from "./decode
 import { SmolVlmEncoder, VisionFeeds } from "./encoder.ts";
 import { SmolVlm } from "./model.ts";
 import { LOW_RESOLUTION, SMOLVLM_SPEC } from "./spec.ts";
+import { SmolVlmTokenizer } from "./tokenizer.ts";
 import { packVision, vision, type VisionConfig } from "./vision-graph.ts";
 
 export const SMOLVLM: ModelFamily = {
   spec: SMOLVLM_SPEC,
   load: SmolVlm.load,
+  loadTokenizer: SmolVlmTokenizer.load,
   loadEncoder: SmolVlmEncoder.load,
 
   async pack(read) {

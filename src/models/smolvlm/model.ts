@@ -2,22 +2,15 @@
 import { range } from "es-toolkit";
 import type { Picture } from "../../image/picture.ts";
 import { Graph } from "../../onnx/graph.ts";
-import { rankZeroLoras, zeroParameters } from "../../onnx/layers.ts";
+import { rankZeroLoras } from "../../onnx/layers.ts";
 import type { Runtime, Session } from "../../onnx/runtime.ts";
 import { Safetensors } from "../../onnx/safetensors.ts";
-import { row, zeros, type Floats, type Weights } from "../../onnx/tensor.ts";
+import { row, zeros, type Floats } from "../../onnx/tensor.ts";
 import { weightsOf, type ModelFiles } from "../base/files.ts";
 import { KvCache, type UserAdapter } from "../base/kv-cache.ts";
 import { rowsOf, type Row } from "../base/rows.ts";
-import type {
-  Encoding,
-  ImageEncoder,
-  LoadOptions,
-  Resolution,
-  Tokenizer,
-  VisionLanguageModel,
-} from "../base/vision-language.ts";
-import { decoder, decoderConfig, loraPart } from "./decoder-graph.ts";
+import type { Encoding, ImageEncoder, LoadOptions, Resolution, Tokenizer, VisionLanguageModel } from "../base/vision-language.ts";
+import { decoder, decoderConfig } from "./decoder-graph.ts";
 import { SmolVlmEncoder } from "./encoder.ts";
 import { SMOLVLM_SPEC } from "./spec.ts";
 import { SmolVlmTokenizer } from "./tokenizer.ts";
@@ -37,8 +30,9 @@ export class SmolVlm implements VisionLanguageModel {
   ) {}
 
   static async load(runtime: Runtime, files: ModelFiles, options: LoadOptions = {}): Promise<SmolVlm> {
-    const frozen = options.trainableCaption ? {} : await weightsOf(files, "caption.safetensors");
-    const encoder = await SmolVlmEncoder.load(runtime, files, await weightsOf(files, "student.safetensors"));
+    const frozen = options.stock ? {} : await weightsOf(files, "caption.safetensors");
+    const student = options.stock ? undefined : await weightsOf(files, "student.safetensors");
+    const encoder = await SmolVlmEncoder.load(runtime, files, student);
     const pack = new Safetensors(await files("decoder.int8"));
     const graph = new Graph({ pack, frozen });
     const session = await runtime(graph, decoder(graph));
@@ -47,7 +41,7 @@ export class SmolVlm implements VisionLanguageModel {
       options.wrapEncoder?.(encoder) ?? encoder,
       session,
       await SmolVlmTokenizer.load(files),
-      { weights: { ...zeroParameters(graph), ...loraPart(rankZeroLoras(graph), "user") }, strength: 0 },
+      { weights: rankZeroLoras(graph), strength: 0 },
       zeros(0, 2 * layers * heads, size),
     );
   }
@@ -78,11 +72,6 @@ export class SmolVlm implements VisionLanguageModel {
       ...this.tokenizer.encodeTemplate(beforeAnswer),
       ...this.tokenizer.encode(opening),
     ];
-  }
-
-  withCaptionLora(weights: Weights): SmolVlm {
-    const defaults = { weights: { ...this.defaults.weights, ...weights }, strength: 0 };
-    return new SmolVlm(this.encoder, this.decoder, this.tokenizer, defaults, this.empty);
   }
 
   private async prefill(entries: Floats, rows: Row[]): Promise<Floats> {

@@ -17,13 +17,6 @@ const STEM_LETTERS = 3;
 /** Alternatives this much less likely than a beam's best token are never worth a row of the decoder. */
 const HOPELESS = 0.02;
 
-export interface Hypothesis {
-  /** The words for each pointer that was reached. */
-  pieces: string[];
-  /** The geometric mean of the tokens' probabilities. */
-  certainty: number;
-}
-
 interface Beam {
   pieces: number[][];
   logProbability: number;
@@ -40,24 +33,25 @@ export class BeamSearch {
 
   constructor(private readonly rows: PointerRows) {}
 
-  async sentence(cache: KvCache, plan: Pointer[], penalty: BeamPenalty): Promise<Hypothesis> {
-    return (await this.search(cache, plan, penalty, SEARCH.width))[0];
+  /** The words for each pointer that was reached. Nothing if no beam is fit to be spoken. */
+  async sentence(cache: KvCache, plan: Pointer[], penalty: BeamPenalty): Promise<string[] | undefined> {
+    return (await this.search(cache, plan, penalty)).find((pieces) => penalty.allows(pieces, plan));
   }
 
   /** Best first. */
-  async search(cache: KvCache, plan: Pointer[], penalty: BeamPenalty, width: number): Promise<Hypothesis[]> {
+  async search(cache: KvCache, plan: Pointer[], penalty: BeamPenalty): Promise<string[][]> {
     const opening = [...this.rows.prompt(), ...this.rows.pointAt(plan[0], plan.length)];
     let live: Beam[] = [{ pieces: [[]], logProbability: 0, score: 0, steps: 0, after: cache.start, rows: opening }];
     const finished: Beam[] = [];
     while (live.length) {
       const steps = await cache.extend(live);
       const candidates = live.flatMap((beam, index) => this.continuations(beam, steps[index], plan, penalty));
-      const best = candidates.sort((a, b) => b.score - a.score).slice(0, width - finished.length);
+      const best = candidates.sort((a, b) => b.score - a.score).slice(0, SEARCH.width - finished.length);
       finished.push(...best.filter(({ rows }) => !rows.length));
       live = best.filter(({ rows }) => rows.length);
     }
     const ranked = sortBy(finished, [({ score, steps }) => -score / steps ** SEARCH.lengthPower]);
-    return ranked.map((beam) => this.hypothesis(beam));
+    return ranked.map(({ pieces }) => this.textsOf(pieces));
   }
 
   /** One noun phrase for each pointer, all decoded at once. */
@@ -101,8 +95,9 @@ export class BeamSearch {
   ): Beam[] {
     const [earlier, piece] = [beam.pieces.slice(0, -1), beam.pieces.at(-1)!];
     const remaining = plan.length - earlier.length;
-    const overlong = piece.length >= MAX_PIECE_TOKENS;
-    const options = overlong ? [{ id: this.rows.end, probability: HOPELESS }] : this.options(logits, piece);
+    // A piece that runs on is lost in a loop.
+    if (piece.length >= MAX_PIECE_TOKENS) return [];
+    const options = this.options(logits, piece);
     const likely = options.slice(0, BRANCHES).filter((o) => o.probability >= options[0].probability * HOPELESS);
     return likely.flatMap(({ id, probability }) => {
       const logProbability = beam.logProbability + Math.log(probability);
@@ -146,9 +141,5 @@ export class BeamSearch {
 
   private textsOf(pieces: number[][]): string[] {
     return pieces.map((ids) => this.rows.tokenizer.decode(ids));
-  }
-
-  private hypothesis({ pieces, logProbability, steps }: Beam): Hypothesis {
-    return { pieces: this.textsOf(pieces), certainty: Math.exp(logProbability / steps) };
   }
 }

@@ -1,16 +1,18 @@
 /** Chooses, orders and words the regions of a photo. */
 import { escapeRegExp } from "es-toolkit";
+import pluralize from "pluralize";
 import { listed, sentence, sparing, withFittingArticle, withoutQuotation } from "../../english/grammar.ts";
 import type { Lexicon } from "../../english/lexicon.ts";
 import { fixedPhrase } from "../../english/phrases.ts";
+import type { Vocabulary } from "../../english/vocabulary.ts";
 import type { UserAdapter } from "../../models/base/kv-cache.ts";
 import type { VisionLanguageModel } from "../../models/base/vision-language.ts";
 import type { Floats } from "../../onnx/tensor.ts";
-import { passage, type Description, type MentionedRegion, type RegionId } from "../../shared/description.ts";
-import { DEFAULT_DETAIL } from "../../shared/limits.ts";
-import { furtherRegions, mainRegions } from "../regions/choose.ts";
+import { passage, type Description } from "../../shared/description.ts";
+import type { Presence } from "../regions/calibration.ts";
+import { planFor } from "../regions/choose.ts";
 import type { Planner, Strategy } from "../regions/planner.ts";
-import { isWorn, type Region } from "../regions/region.ts";
+import { isWorn, nameOf, type Region } from "../regions/region.ts";
 import type { RankedRegion } from "../regions/select.ts";
 import { BeamSearch } from "./beam-search.ts";
 import { ground, mentioned } from "./grounding.ts";
@@ -21,7 +23,7 @@ export interface Scene {
   image: Floats;
   /** Most worth mentioning first. */
   regions: RankedRegion[];
-  presence: Map<string, number>;
+  presence: Presence;
   user?: UserAdapter;
 }
 
@@ -33,10 +35,7 @@ export interface Caption extends Pick<Description, "passages" | "regions"> {
 /** Whatever the detector found, the decoder may name this many things of its own accord. */
 const OWN_ACCORD = 2;
 
-/** A list may lose a phrase or two to doubt, so it asks for some more. */
-const SPARE_PHRASES = 2;
-
-export function pointersFor(main: Region[], detail: number): Pointer[] {
+function pointersFor(main: Region[], detail: number): Pointer[] {
   const plan = main.map(pointerTo);
   while (plan.length < Math.max(1, Math.min(detail, OWN_ACCORD))) plan.push({});
   return plan;
@@ -53,71 +52,72 @@ export class Captioner {
     private readonly model: VisionLanguageModel,
     private readonly planner: Planner,
     private readonly lexicon: Lexicon,
+    private readonly vocabulary: Vocabulary,
   ) {
     this.rows = new PointerRows(model);
     this.search = new BeamSearch(this.rows);
   }
 
-  async caption(scene: Scene, detail: number, strategy?: Strategy): Promise<Caption & { certainty: number }> {
-    const main = await this.planner.order(mainRegions(scene.regions, detail, this.lexicon), strategy);
-    return this.tell(scene, main, detail);
-  }
-
-  /** Words an ordered plan as one sentence. At high levels it then lists further regions, up to `detail` in all. */
-  async tell(scene: Scene, main: RankedRegion[], detail = main.length): Promise<Caption & { certainty: number }> {
-    const cache = await this.model.continue(scene.image, scene.user);
-    const penalty = new BeamPenalty(this.lexicon, scene.presence);
-    const { pieces, certainty } = await this.search.sentence(cache, pointersFor(main, detail), penalty);
-    const terms = taughtTerms(scene);
-    const spelt = main.filter(({ taught }) => taught).reduce(speltAsTaught, pieces.join(""));
-    const words = sparing(terms, withoutQuotation, spelt);
-    const text = sparing(terms, sentence, detail === 1 && main.length ? this.upTo(main[0], words) : words);
-    const regions = ground(text, [...main, ...scene.regions], this.lexicon);
-    const caption = passage("model", "caption", text, regions);
-    const rest = await this.list(scene, caption.regionIds, detail > DEFAULT_DETAIL ? detail - regions.length : 0);
+  async caption(scene: Scene, detail: number, strategy?: Strategy): Promise<Caption> {
+    const { sentence, listed } = planFor(scene.regions, detail, this.lexicon);
+    const first = await this.tell(scene, await this.planner.order(sentence, strategy), detail);
+    // Whatever the sentence left out is listed too, so that a level always names all of its plan.
+    const said = ({ id, label }: RankedRegion): boolean =>
+      first.regions.some((region) => region.id === id || this.lexicon.overlap(region.label, label));
+    const rest = await this.list(scene, [...sentence, ...listed].filter((region) => !said(region)));
     return {
-      passages: [caption, ...rest.passages],
-      regions: [...regions, ...rest.regions],
-      planned: [...main, ...rest.planned],
-      certainty,
+      passages: [...first.passages, ...rest.passages],
+      regions: [...first.regions, ...rest.regions],
+      planned: [...sentence, ...listed],
     };
   }
 
-  /** Up to `count` regions beyond those told. It has no passage when there are none. */
-  async list(scene: Scene, told: RegionId[], count: number): Promise<Caption> {
-    const waiting = count > 0 ? furtherRegions(scene.regions, told, this.lexicon).slice(0, count + SPARE_PHRASES) : [];
-    if (!waiting.length) return { passages: [], regions: [], planned: [] };
-    const penalty = new BeamPenalty(this.lexicon, scene.presence);
+  /** Words an ordered plan as one sentence. It has no passage if there is no plan and the decoder finds nothing to say. */
+  async tell(scene: Scene, plan: RankedRegion[], detail = plan.length): Promise<Caption> {
     const cache = await this.model.continue(scene.image, scene.user);
-    const phrases = await this.search.phrases(cache, waiting.map(pointerTo));
-    const [regions, planned]: [MentionedRegion[], Region[]] = [[], []];
-    for (const [index, region] of waiting.entries()) {
-      const words = region.taught ? region.label : this.phraseFor(region.label, phrases[index], penalty);
-      planned.push(region);
-      if (words && regions.push(mentioned(region, words)) === count) break;
-    }
+    const penalty = this.penalty(scene, detail === 1 ? 1 : undefined);
+    const pieces = await this.search.sentence(cache, pointersFor(plan, detail), penalty);
+    const terms = taughtTerms(scene);
+    const drafted = pieces?.join("") ?? listed(plan.map((region) => this.plainPhrase(region)));
+    const spelt = plan.filter(({ taught }) => taught).reduce(speltAsTaught, drafted);
+    const text = sparing(terms, (words) => sentence(withoutQuotation(words)), spelt);
+    const regions = ground(text, [...plan, ...scene.regions], this.lexicon);
+    return { passages: text ? [passage("model", "caption", text, regions)] : [], regions, planned: plan };
+  }
+
+  /** A noun phrase for each region. It has no passage when there are none. */
+  async list(scene: Scene, planned: RankedRegion[]): Promise<Caption> {
+    if (!planned.length) return { passages: [], regions: [], planned };
+    const cache = await this.model.continue(scene.image, scene.user);
+    const phrases = await this.search.phrases(cache, planned.map(pointerTo));
+    const regions = planned
+      .map((region, index) => mentioned(region, this.phraseFor(region, phrases[index], scene) ?? this.plainPhrase(region)))
+      // Hair is worth a mention for its colour or length, and not for being there.
+      .filter(({ words }) => words !== "hair");
     const text = fixedPhrase("alsoVisible", listed(regions.map(({ words }) => words)));
     return { passages: regions.length ? [passage("model", "list", text, regions)] : [], regions, planned };
   }
 
-  /** At the lowest level the decoder may run on to a second thing, which is cut off. */
-  private upTo({ label }: Region, words: string): string {
-    const end = this.lexicon.find(words, label)?.end ?? words.length;
-    return this.lexicon.mentions(words).some(({ start }) => start > end + 1) ? words.slice(0, end) : words;
+  penalty({ presence }: Pick<Scene, "presence">, mostThings?: number): BeamPenalty {
+    return new BeamPenalty(this.lexicon, presence, { isCommon: (word) => this.vocabulary.common.has(word), mostThings });
+  }
+
+  private plainPhrase(region: Region): string {
+    const name = nameOf(region);
+    if (region.taught) return name;
+    return region.several! > 0 ? pluralize(name) : withFittingArticle(this.lexicon.withArticle(name));
   }
 
   /** Nothing where the decoder's words name something else. */
-  private phraseFor(label: string, words: string, penalty: BeamPenalty): string | undefined {
-    const nouns = this.lexicon.nounsIn(words);
+  private phraseFor(region: Region, words: string, scene: Scene): string | undefined {
     // One name for a garment is enough: "jeans", and not "jeans pants".
-    const garment = nouns.find(
-      (noun) => isWorn(this.lexicon.categoryOf(label)) && this.lexicon.overlap(noun.label, label),
-    );
-    const mention = garment ?? this.lexicon.findAlike(words, label);
-    const doubted = nouns.some((noun) => noun.label !== label && penalty.doubt(noun.label));
-    const phrase = withFittingArticle(words.slice(0, mention?.end).trim());
-    // Hair is worth a mention for its colour or length, and not for being there.
-    return mention && !doubted && phrase !== "hair" ? phrase : undefined;
+    const garment = this.lexicon
+      .nounsIn(words)
+      .find((noun) => isWorn(region.category) && this.lexicon.overlap(noun.label, region.label));
+    const mention = garment ?? this.lexicon.findAlike(words, nameOf(region));
+    const phrase = words.slice(0, mention?.end);
+    const sound = mention && !region.taught && this.penalty(scene).allows([phrase], [pointerTo(region)]);
+    return sound ? withFittingArticle(phrase.trim()) : undefined;
   }
 }
 

@@ -6,15 +6,16 @@ import { partition, sortBy, uniqBy } from "es-toolkit";
 import type { Lexicon } from "../../english/lexicon.ts";
 import { nounPhrase } from "../../english/noun-phrases.ts";
 import type { MentionedRegion } from "../../shared/description.ts";
+import { nameOf } from "../regions/region.ts";
 import type { RankedRegion } from "../regions/select.ts";
 
 /** A noun goes to the first of `regions` that has its very label, or else to the first with another name for it. */
 export function ground(text: string, regions: RankedRegion[], lexicon: Lexicon): MentionedRegion[] {
   const matches = regions.flatMap((region) => {
-    const mention = lexicon.findAlike(text, region.label);
+    const mention = lexicon.find(text, nameOf(region)) ?? lexicon.findAlike(text, region.label);
     return mention ? { region, mention } : [];
   });
-  const exactFirst = partition(matches, ({ region, mention }) => region.label === mention.label).flat();
+  const exactFirst = partition(matches, ({ region, mention }) => [region.label, region.name].includes(mention.label)).flat();
   const found = sortBy(
     uniqBy(exactFirst, ({ mention }) => mention.start),
     [({ mention }) => mention.start],

@@ -4,7 +4,7 @@ import type { Lexicon } from "../../english/lexicon.ts";
 import { fixedPhrase, type PhraseKey } from "../../english/phrases.ts";
 import { area, centre, type Box } from "../../image/geometry.ts";
 import { passage, type Passage } from "../../shared/description.ts";
-import { isTrusted } from "../regions/choose.ts";
+import { isTrusted } from "../regions/region.ts";
 import type { RankedRegion } from "../regions/select.ts";
 
 const MAX_PLACED = 3;
@@ -19,8 +19,8 @@ export function layoutOf(regions: RankedRegion[], lexicon: Lexicon): Passage[] {
   const placed = regions
     .filter((region) => isTrusted(region) && (region.taught || lexicon.isExhaustive(region.label)))
     .slice(0, MAX_PLACED);
-  const clauses = placed.map(({ label, several = 0, box, taught }) =>
-    fixedPhrase(placeOf(box), taught ? label : fixedPhrase("layoutThing", several > 0 ? pluralize(label) : label)),
+  const clauses = placed.map(({ label, name = label, several = 0, box, taught }) =>
+    fixedPhrase(placeOf(box), taught ? label : fixedPhrase("layoutThing", several > 0 ? pluralize(name) : name)),
   );
   return placed.length ? [passage("model", "layout", fixedPhrase("layout", clauses.join("; ")), placed)] : [];
 }

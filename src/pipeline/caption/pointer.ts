@@ -5,7 +5,7 @@ import type { Tokenizer, VisionLanguageModel } from "../../models/base/vision-la
 import { oneHot } from "../../onnx/tensor.ts";
 import { CATEGORIES } from "../../shared/description.ts";
 import { MAX_DETAIL } from "../../shared/limits.ts";
-import type { Region } from "../regions/region.ts";
+import { nameOf, type Region } from "../regions/region.ts";
 
 /** A pointer without a label leaves the naming to the decoder; one without a region, the choice too. */
 export interface Pointer {
@@ -72,4 +72,4 @@ function countdown(role: Role, remaining = -1): number[] {
   return [...oneHot(role, 3), ...oneHot(slot, 2 * slots)];
 }
 
-export const pointerTo = (region: Region): Pointer => ({ region, label: region.label, taught: region.taught });
+export const pointerTo = (region: Region): Pointer => ({ region, label: nameOf(region), taught: region.taught });

@@ -57,6 +57,7 @@ export function mergeChains(regions: Region[], pairs: number[][]): Region[] {
   }
   return Object.values(groupBy(regions, (region) => chainOf[regions.indexOf(region)])).map((members) => ({
     ...maxBy(members, ({ confidence }) => confidence)!,
+    name: members.find(({ name }) => name)?.name,
     box: enclose(members.map(({ box }) => box)),
     features: unit(weightedMean(members.map(({ features }) => features))),
     count: sumBy(members, ({ count }) => count),

@@ -5,8 +5,10 @@ import type { Encoding, ModelSizes, Tokenizer, VisionLanguageModel } from "../..
 import { Graph, type Value } from "../../onnx/graph.ts";
 import type { Runtime, Session } from "../../onnx/runtime.ts";
 import { counted, countingNetwork } from "./count.ts";
-import { detect, detector, type Detections } from "./detect.ts";
+import type { Detections } from "./detect.ts";
+import { Detector, type DetectOptions } from "./detector.ts";
 import { group, groupingNetwork } from "./group.ts";
+import type { LabelScores } from "./label-scores.ts";
 import { orderByNetwork, orderByRules, sinkhornNetwork } from "./order.ts";
 import type { Region } from "./region.ts";
 import { rank, selectionNetwork, type RankedRegion } from "./select.ts";
@@ -21,8 +23,8 @@ const DEFAULT_STRATEGY: Strategy = { grouping: true, ordering: "learned" };
 
 export class Planner {
   private constructor(
-    private readonly networks: Record<"detector" | "counting" | "grouping" | "selection" | "ordering", Session>,
-    private readonly lexicon: Lexicon,
+    private readonly networks: Record<"counting" | "grouping" | "selection" | "ordering", Session>,
+    private readonly detector: Detector,
     private readonly tokenizer: Tokenizer,
   ) {}
 
@@ -32,27 +34,23 @@ export class Planner {
     lexicon: Lexicon,
     model: VisionLanguageModel,
   ): Promise<Planner> {
-    const frozen = {
-      ...(await weightsOf(files, "regions.safetensors")),
-      ...(await weightsOf(files, "planner.safetensors")),
-    };
+    const frozen = await weightsOf(files, "planner.safetensors");
     const load = (network: (graph: Graph, sizes: ModelSizes) => Record<string, Value>): Promise<Session> => {
       const graph = new Graph({ frozen });
       return runtime(graph, network(graph, model.spec.sizes));
     };
     const networks = {
-      detector: await load((graph, sizes) => detector(graph, sizes, lexicon)),
       counting: await load(countingNetwork),
       grouping: await load(groupingNetwork),
       selection: await load(selectionNetwork),
       ordering: await load(sinkhornNetwork),
     };
-    return new Planner(networks, lexicon, model.tokenizer);
+    return new Planner(networks, await Detector.load(runtime, files, lexicon), model.tokenizer);
   }
 
-  async detect({ patches, tokens }: Encoding): Promise<Detections> {
-    const { regions, presence } = detect(await this.networks.detector.run({ patches }), tokens, this.lexicon);
-    return { regions: await counted(this.networks.counting, regions, patches), presence };
+  async detect(encoding: Encoding, scores: LabelScores, options?: DetectOptions): Promise<Detections> {
+    const detections = await this.detector.detect(encoding, scores, options);
+    return { ...detections, regions: await counted(this.networks.counting, detections.regions, encoding.patches) };
   }
 
   async rank(regions: Region[], { grouping } = DEFAULT_STRATEGY): Promise<RankedRegion[]> {

@@ -1,5 +1,6 @@
 import type { Box } from "../../image/geometry.ts";
 import type { Category } from "../../shared/description.ts";
+import { SURE } from "./calibration.ts";
 
 export const WORN: Category[] = ["clothing", "bodyparts"];
 
@@ -9,7 +10,9 @@ export interface Region {
   box: Box;
   category: Category;
   label: string;
-  /** How sure the detector is that the picture holds such a thing. */
+  /** SigLIP's more exact word for it, such as "duck" for the label "bird". */
+  name?: string;
+  /** The chance that the picture holds such a thing. */
   confidence: number;
   /** The share of captions that the detector expects to name such a thing. */
   interest: number;
@@ -24,3 +27,8 @@ export interface Region {
   /** Whether the label is the user's own word. */
   taught?: boolean;
 }
+
+/** The word to say. */
+export const nameOf = ({ name, label }: Pick<Region, "name" | "label">): string => name ?? label;
+
+export const isTrusted = ({ confidence }: Region): boolean => confidence >= SURE;

@@ -1,16 +1,21 @@
 /** OCR of dense, clean print, with Tesseract. The captioner paraphrases such text instead of reading it. */
+import { takeWhile } from "es-toolkit";
 import { createOCREngine } from "tesseract-wasm";
 import { resize, type Picture } from "../../image/picture.ts";
 import type { ModelFiles } from "../../models/base/files.ts";
 
 export interface OcrResult {
   text: string;
+  /** The line of words that the picture opens with, and those set like it just below. */
+  heading: string;
   words: number;
   /** The share of all that looked like words which was read with confidence. */
   clarity: number;
 }
 
 const CONFIDENT = 0.6;
+/** `top` is a share of the page's height, and `sameSize` and `gap` of the first line's. */
+const HEADING = { top: 0.15, sameSize: 0.75, gap: 0.6, lines: 3, words: 3, confidence: 0.85 };
 /** Tesseract wants letters some 25 pixels high, and screens show them at half that. */
 const ENLARGED_PIXELS = 1_600_000;
 const MAX_ENLARGEMENT = 2;
@@ -27,7 +32,8 @@ export async function loadOcr(files: ModelFiles): Promise<Engine> {
 
 export function runOcr(engine: Engine, picture: Picture): OcrResult {
   try {
-    engine.loadImage(darkOnWhite(picture));
+    const page = darkOnWhite(picture);
+    engine.loadImage(page);
     const all = engine
       .getTextBoxes("word")
       // In a sans-serif font, "I" is a bare stroke.
@@ -36,12 +42,26 @@ export function runOcr(engine: Engine, picture: Picture): OcrResult {
     const read = all.filter(({ confidence }) => confidence >= CONFIDENT);
     return {
       text: read.map(({ text }) => text).join(" "),
+      heading: headingOf(engine.getTextBoxes("line"), page.height),
       words: read.length,
       clarity: read.length / (all.length || 1),
     };
   } finally {
     engine.clearImage();
   }
+}
+
+function headingOf(lines: ReturnType<Engine["getTextBoxes"]>, pageHeight: number): string {
+  const heightOf = ({ rect }: (typeof lines)[number]): number => rect.bottom - rect.top;
+  const [first, ...rest] = lines.filter(({ text }) => text.trim());
+  if (!first || first.rect.top > HEADING.top * pageHeight) return "";
+  const goesOn = (line: typeof first, index: number): boolean =>
+    heightOf(line) > HEADING.sameSize * heightOf(first) &&
+    line.rect.top - (rest[index - 1] ?? first).rect.bottom < HEADING.gap * heightOf(first);
+  const heading = [first, ...takeWhile(rest, goesOn)];
+  const text = heading.map((line) => line.text.trim()).join(" ");
+  const clear = heading.length <= HEADING.lines && heading.every(({ confidence }) => confidence >= HEADING.confidence);
+  return clear && (text.match(/\p{L}{2,}/gu)?.length ?? 0) >= HEADING.words ? text : "";
 }
 
 /** Each pixel's distance from the commonest shade of its row, so that light, dark and grey text all become dark on white. */

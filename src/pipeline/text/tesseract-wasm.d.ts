@@ -3,7 +3,7 @@ declare module "tesseract-wasm" {
   export function createOCREngine(options: { wasmBinary: Uint8Array }): Promise<{
     loadModel(model: ArrayBuffer): void;
     loadImage(image: { width: number; height: number; data: Uint8ClampedArray }): void;
-    getTextBoxes(unit: "word"): { text: string; confidence: number }[];
+    getTextBoxes(unit: "word" | "line"): { text: string; confidence: number; rect: { top: number; bottom: number } }[];
     clearImage(): void;
   }>;
 }

@@ -6,15 +6,15 @@ import browser from "webextension-polyfill";
 import { call } from "../../browser/messages.ts";
 import { packsBundled, privateStore } from "../../browser/model-files.ts";
 import { t } from "../../browser/strings.ts";
-import { ROLES } from "../../models/base/files.ts";
+import type { PackedRole } from "../../models/base/files.ts";
 import { downloadBytes } from "../../models/base/hub.ts";
-import { isInstalled } from "../../models/packs.ts";
+import { missingRoles } from "../../models/packs.ts";
 import { codeOf } from "../../shared/failure.ts";
 import { useLoaded } from "../components/hooks.ts";
 import { mount } from "../components/mount.tsx";
 import type { Installer } from "./installer.ts";
 
-function Setup(): JSX.Element {
+function Setup({ missing }: { missing: PackedRole[] }): JSX.Element {
   const [status, setStatus] = useState("");
   const [phase, setPhase] = useState<"idle" | "running" | "failed" | "done">("idle");
 
@@ -42,7 +42,7 @@ function Setup(): JSX.Element {
   return (
     <section class="card stack" aria-labelledby="setup">
       <h2 id="setup">{t("getModel")}</h2>
-      <p>{t("getModelText", Math.round(sumBy(ROLES, downloadBytes) / 1e6))}</p>
+      <p>{t("getModelText", Math.round(sumBy(missing, downloadBytes) / 1e6))}</p>
       <div class={phase === "running" ? "row busy" : "row"}>
         <button class="primary" onClick={() => run()}>
           {t("download")}
@@ -65,17 +65,14 @@ function Setup(): JSX.Element {
 
 function Welcome(): JSX.Element {
   const commands = useLoaded(() => browser.commands.getAll(), []);
-  const installed = useLoaded(
-    () => Promise.all(ROLES.map(async (role) => packsBundled || isInstalled(role, privateStore))),
-    [],
-  );
+  const missing = useLoaded(async () => (packsBundled ? [] : missingRoles(privateStore)), []);
   const keysOf = (command: string): string =>
     commands?.find(({ name }) => name === command)?.shortcut || t("unassigned");
   return (
     <main class="page stack">
       <h1>{t("welcomeTitle")}</h1>
       <p>{t("welcomeIntro")}</p>
-      {installed?.includes(false) && <Setup />}
+      {missing?.length ? <Setup missing={missing} /> : null}
       <h2>{t("shortcuts")}</h2>
       <p>
         <kbd>{keysOf("describe-more")}</kbd> {t("shortcutMore")}

@@ -2,17 +2,14 @@
 import { expose } from "comlink";
 import { sumBy } from "es-toolkit";
 import { privateStore } from "../../browser/model-files.ts";
-import { ROLES } from "../../models/base/files.ts";
 import { downloadBytes, folderSource, hubSource } from "../../models/base/hub.ts";
-import { install, isInstalled } from "../../models/packs.ts";
+import { install, missingRoles } from "../../models/packs.ts";
 
 async function installAll(files: File[] | undefined, onProgress: (share: number) => void): Promise<void> {
+  const roles = await missingRoles(privateStore);
   let received = 0;
-  const advance = (bytes: number): void => onProgress((received += bytes) / sumBy(ROLES, downloadBytes));
-  for (const role of ROLES) {
-    if (await isInstalled(role, privateStore)) advance(downloadBytes(role));
-    else await install(role, files ? folderSource(files) : hubSource(privateStore, advance), privateStore);
-  }
+  const advance = (bytes: number): void => onProgress((received += bytes) / sumBy(roles, downloadBytes));
+  for (const role of roles) await install(role, files ? folderSource(files) : hubSource(privateStore, advance), privateStore);
 }
 
 export type Installer = typeof installAll;

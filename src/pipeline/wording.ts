@@ -1,0 +1,80 @@
+/** A picture's caption as a whole: what kind it is, its sentence, and what is only a guess. */
+import { lowerFirst, upperFirst } from "es-toolkit";
+import { listed } from "../english/grammar.ts";
+import type { Lexicon } from "../english/lexicon.ts";
+import { fixedPhrase } from "../english/phrases.ts";
+import { WHOLE } from "../image/geometry.ts";
+import { pool } from "../models/base/grid.ts";
+import { unit } from "../onnx/tensor.ts";
+import { passage, type Description, type MentionedRegion, type Passage } from "../shared/description.ts";
+import { DEFAULT_DETAIL } from "../shared/limits.ts";
+import type { Analysis } from "./analysis.ts";
+import type { Captioner } from "./caption/captioner.ts";
+import { kindPhrase } from "./kinds.ts";
+import { planFor, sayable } from "./regions/choose.ts";
+import type { Guess } from "./regions/name.ts";
+import { nameOf } from "./regions/region.ts";
+import type { RankedRegion } from "./regions/select.ts";
+
+export type Parts = Omit<Description, "kind">;
+
+/** A guess that is right less often than this would only mislead. */
+const WORTH_GUESSING = 0.15;
+
+export async function captionOfPicture(analysis: Analysis, detail: number, captioner: Captioner, lexicon: Lexicon): Promise<Parts> {
+  const { fine } = analysis.appearance;
+  if (!fine || analysis.regions[0]?.taught) return captionOfScene(analysis, detail, captioner, lexicon);
+  const kind = kindPhrase(fine);
+  const [guess, subjects] = [guessIn(analysis), sayable(analysis.regions, lexicon)];
+  if (!fine.depicts) {
+    // Only what the detector has learned from boxes is found reliably among words and panels.
+    const shown = subjects.filter(({ label, category }) => lexicon.isExhaustive(label) && category !== "other");
+    const { regions } = await captioner.list(analysis, shown.slice(0, detail - 1));
+    return said(regions.length ? fixedPhrase("kindShowing", kind, listed(regions.map(({ words }) => words))) : kind, regions);
+  }
+  if (!subjects.length) {
+    const text = guess ? fixedPhrase("kindPerhapsOf", kind, lexicon.withArticle(guess.name)) : kind;
+    return { ...said(text, []), unsure: guess && "lowProbability" };
+  }
+  const { passages, regions } = await captioner.caption(analysis, detail);
+  return { passages: reworded(passages, (text) => upperFirst(fixedPhrase("kindOf", kind, text))), regions };
+}
+
+async function captionOfScene(analysis: Analysis, detail: number, captioner: Captioner, lexicon: Lexicon): Promise<Parts> {
+  const guess = guessIn(analysis);
+  const salient = planFor(analysis.regions, DEFAULT_DETAIL, lexicon).sentence;
+  if (!salient.length) {
+    const regions = guess ? [guessedRegion(guess, analysis, lexicon)] : [];
+    const { passages } = await captioner.tell(analysis, regions, detail);
+    const unsure = passages.length ? reworded(passages, (text) => fixedPhrase("unsureGuess", text)) : undefined;
+    return { passages: unsure ?? [passage("model", "caption", fixedPhrase("unsureNothing"))], regions: [], unsure: "lowProbability" };
+  }
+  const { passages, regions } = await captioner.caption(analysis, detail);
+  const open = guess && leavesSubjectOpen(guess, salient, lexicon) && !lexicon.find(passages[0].text, guess.name);
+  if (!open) return { passages, regions };
+  const hedge = passage("model", "guess", fixedPhrase("perhapsName", lexicon.withArticle(guess.name)));
+  return { passages: [...passages, hedge], regions, unsure: "lowProbability" };
+}
+
+const guessIn = ({ guess }: Analysis): Guess | undefined => (guess && guess.chance >= WORTH_GUESSING ? guess : undefined);
+
+/** Whether SigLIP takes the picture to be of something more than the sure things. In a busy scene, it is just one more. */
+function leavesSubjectOpen({ name }: Guess, salient: RankedRegion[], lexicon: Lexicon): boolean {
+  return salient.length === 1 && !salient[0].taught && !lexicon.isSetting(name) && !salient.some((region) => nameOf(region) === name);
+}
+
+function guessedRegion({ name, chance }: Guess, { image }: Analysis, lexicon: Lexicon): RankedRegion {
+  const [category, features] = [lexicon.categoryOf(name), unit(pool(image, WHOLE))];
+  return { id: name, label: name, category, box: WHOLE, features, confidence: chance, interest: 1, salience: 1, count: 1 };
+}
+
+const said = (words: string, regions: MentionedRegion[]): Parts => ({
+  passages: [passage("model", "caption", `${upperFirst(words)}.`, regions)],
+  regions,
+});
+
+/** Makes the sentence part of a longer one. */
+const reworded = ([first, ...rest]: Passage[], change: (text: string) => string): Passage[] => [
+  { ...first, text: change(lowerFirst(first.text)) },
+  ...rest,
+];

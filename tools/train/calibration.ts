@@ -1,0 +1,130 @@
+/** Fits the regressions that turn both models' scores into chances, on pictures that no other stage has seen. */
+import { sortBy, uniq } from "es-toolkit";
+import type { Lexicon } from "../../src/english/lexicon.ts";
+import { modelFiles } from "../../src/node/model-files.ts";
+import { each } from "../../src/node/progress.ts";
+import { nodeRuntime } from "../../src/node/runtime.ts";
+import { Graph } from "../../src/onnx/graph.ts";
+import { dense } from "../../src/onnx/layers.ts";
+import { binaryCrossEntropy } from "../../src/onnx/losses.ts";
+import { dot, row, sigmoid, stack, type Weights } from "../../src/onnx/tensor.ts";
+import { Calibration, REGRESSIONS, SURE, type Regression } from "../../src/pipeline/regions/calibration.ts";
+import { loadDetectorHead } from "../../src/pipeline/regions/detector.ts";
+import { LabelScorer, type LabelScores } from "../../src/pipeline/regions/label-scores.ts";
+import { annotate } from "../data/annotations.ts";
+import { checklistOf } from "../data/checklist.ts";
+import { hasSubject, type AnyPhoto, type WildPicture } from "../data/dataset.ts";
+import { splitsOf } from "../data/splits.ts";
+import { Encodings, loadLexicon } from "./encodings.ts";
+import { windowEmbeddings } from "./labels.ts";
+import type { TrainingRun } from "./training-run.ts";
+
+type Example = { inputs: number[]; right: boolean };
+
+interface Seen {
+  photo: AnyPhoto | (WildPicture & { label: string });
+  embedding: Float32Array;
+  scores: LabelScores;
+  /** What its captions or its label name. */
+  named: string[];
+  /** Whether it holds such a thing, where its labels tell. */
+  holds(label: string): boolean | undefined;
+}
+
+/** The nouns of this many similar pictures stand for what a decoder may wrongly offer. */
+const NEIGHBOURS = 2;
+
+export async function calibrate(run: TrainingRun): Promise<void> {
+  const [encodings, lexicon] = [await Encodings.open(run), await loadLexicon()];
+  const scorer = await LabelScorer.load(nodeRuntime, modelFiles, lexicon);
+  const { coco, entities, wild } = splitsOf(run.data).calibration;
+  const pictures = [...coco, ...entities.filter(checklistOf), ...wild.filter(hasSubject).filter(({ label }) => lexicon.nameOf(label))];
+  const seen = await each("Scoring", pictures, async (photo): Promise<Seen> => {
+    const embeddings = await windowEmbeddings(run, photo);
+    return { photo, embedding: row(embeddings, 0), scores: await scorer.score(embeddings), ...truthOf(photo, lexicon) };
+  });
+  const weights = { ...(await fit(run, "name", nameExamples(seen, lexicon))), ...(await fit(run, "noun", nounExamples(seen, lexicon))) };
+
+  const [calibration, head] = [new Calibration(weights), await loadDetectorHead(nodeRuntime, modelFiles, lexicon)];
+  const examples: Record<string, Example[]> = { exhaustive: [], checked: [], captioned: [] };
+  for (const { photo, scores, holds } of seen) {
+    const outputs = await head.run({ patches: (await encodings.ofPhoto(photo)).patches });
+    for (const [index, label] of lexicon.data.detectable.entries()) {
+      const right = holds(label);
+      if (right === undefined || !(lexicon.isExhaustive(label) || lexicon.isChecked(label))) continue;
+      // The labels whose truth we know also stand in for those that only captions taught.
+      for (const regression of [lexicon.isChecked(label) ? "checked" : "exhaustive", "captioned"] as const) {
+        examples[regression].push({ inputs: calibration.detectorInputs(regression, outputs, index, scores.evidenceAnywhere(label)), right });
+      }
+    }
+  }
+  for (const [name, own] of Object.entries(examples)) Object.assign(weights, await fit(run, name as Regression, own));
+  await run.publishExactly("calibration.safetensors", weights);
+}
+
+function truthOf(photo: Seen["photo"], lexicon: Lexicon): Pick<Seen, "named" | "holds"> {
+  if ("set" in photo) {
+    const name = lexicon.exactName(photo.label!)!;
+    // Its label says nothing of a table or a hand, but an animal or a vehicle would be the subject.
+    const conspicuous = (label: string): boolean => ["animals", "vehicles"].includes(lexicon.categoryOf(label));
+    const holds = (label: string): boolean | undefined =>
+      lexicon.kindsOf(name).includes(label) || (conspicuous(label) && !lexicon.overlap(name, label) ? false : undefined);
+    return { named: [name], holds };
+  }
+  const { objects, captions } = annotate(photo, lexicon);
+  const named = uniq(captions.flatMap(({ mentions }) => mentions.map(({ label }) => label)));
+  const there = [...named, ...objects.map(({ label }) => label), ...(checklistOf(photo) ?? [])];
+  const known = (label: string): boolean =>
+    lexicon.isChecked(label) ? Boolean(checklistOf(photo)) : lexicon.isExhaustive(label) && "boxes" in photo;
+  return { named, holds: (label) => (known(label) ? there.includes(label) : undefined) };
+}
+
+function nameExamples(seen: Seen[], lexicon: Lexicon): Example[] {
+  return seen
+    .filter(({ photo }) => "set" in photo)
+    .flatMap(({ scores, named: [truth] }) =>
+      lexicon
+        .namesFor(scores.best[0])
+        .slice(0, 2)
+        // A word that is more exact than the label cannot be judged.
+        .filter((name) => name === truth || !lexicon.kindsOf(name).includes(truth))
+        .map((name) => ({ inputs: scores.evidence(name), right: lexicon.kindsOf(truth).includes(name) })),
+    );
+}
+
+function nounExamples(seen: Seen[], lexicon: Lexicon): Example[] {
+  return seen.flatMap((own) => {
+    const others = seen.filter((other) => other !== own && "set" in other.photo === "set" in own.photo);
+    const near = sortBy(others.map((other) => ({ other, gap: -dot(other.embedding, own.embedding) })), ["gap"]);
+    const offered = uniq([...own.named, ...near.slice(0, NEIGHBOURS).flatMap(({ other }) => other.named)]);
+    return offered.flatMap((label) => {
+      // One picture of a single thing seldom holds another's subject too.
+      const right = "set" in own.photo ? lexicon.overlap(label, own.named[0]) : own.holds(label);
+      return right === undefined || label === "person" ? [] : { inputs: own.scores.evidenceAnywhere(label), right };
+    });
+  });
+}
+
+async function fit(run: TrainingRun, name: Regression, examples: Example[]): Promise<Weights> {
+  const graph = new Graph({ differentiable: true });
+  const logits = dense(graph, graph.input("inputs"), name, REGRESSIONS[name], 1, 0);
+  const feeds = { inputs: stack(examples.map(({ inputs }) => inputs)), targets: stack(examples.map(({ right }) => [Number(right)])) };
+  const weights = await run.fit({
+    name,
+    graph,
+    loss: binaryCrossEntropy(graph, logits, graph.input("targets"), graph.scalar(1 / examples.length)),
+    items: [feeds],
+    feeds: (all) => all,
+    epochs: 800,
+    batch: 1,
+    rate: 0.1,
+    decay: 0,
+  });
+  const calibration = new Calibration(weights);
+  const sure = examples.filter(({ inputs }) => sigmoid(calibration.logit(name, inputs)) >= SURE);
+  const [right, found] = [sure, examples.filter((example) => example.right)].map(
+    (among) => (100 * sure.filter((example) => example.right).length) / among.length,
+  );
+  console.error(`${name}: of ${examples.length} examples, the sure ones are ${right.toFixed(1)}% right and hold ${found.toFixed(1)}% of the true ones`);
+  return weights;
+}

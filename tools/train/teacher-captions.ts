@@ -1,0 +1,74 @@
+/**
+ * The stock model's own short captions of pictures unlike COCO's, where SigLIP agrees with them. Trained on COCO
+ * alone, the caption LoRA forgets every other word.
+ */
+import { compact, once, takeWhile } from "es-toolkit";
+import { sentence, withoutQuotation } from "../../src/english/grammar.ts";
+import type { Lexicon, Mention } from "../../src/english/lexicon.ts";
+import { generate } from "../../src/models/base/generate.ts";
+import { CAPTIONER } from "../../src/models/captioner.ts";
+import { modelFiles } from "../../src/node/model-files.ts";
+import { each } from "../../src/node/progress.ts";
+import { nodeRuntime } from "../../src/node/runtime.ts";
+import { LabelScorer, WINDOWS, type LabelScores } from "../../src/pipeline/regions/label-scores.ts";
+import { hasSubject, type CaptionedPicture } from "../data/dataset.ts";
+import { kindLabelOf } from "../data/kind-labels.ts";
+import { splitsOf } from "../data/splits.ts";
+import { loadLexicon } from "./encodings.ts";
+import { windowEmbeddings } from "./labels.ts";
+import { teacherEncoding } from "./teacher.ts";
+import type { TrainingRun } from "./training-run.ts";
+
+/** A noun must get at least this share of SigLIP's vote in some window. */
+const AGREEMENT = 0.004;
+/** The first pictures of the set, whose encodings at full resolution the student has made already. */
+export const TEACHER_PICTURES = 2000;
+
+export async function captionWithTeacher(run: TrainingRun): Promise<void> {
+  const pictures = await teacherCaptioned(run);
+  console.error(`SigLIP agrees with ${pictures.length} captions`);
+}
+
+export async function teacherCaptioned(run: TrainingRun): Promise<CaptionedPicture[]> {
+  const lexicon = await loadLexicon();
+  const scorer = await LabelScorer.load(nodeRuntime, modelFiles, lexicon);
+  const model = once(() => CAPTIONER.load(nodeRuntime, modelFiles, { stock: true }));
+  const usable = splitsOf(run.data)
+    .training.wild.slice(0, TEACHER_PICTURES)
+    .filter((picture) => (hasSubject(picture) ? lexicon.nameOf(picture.label) : kindLabelOf(picture)?.kind === "photo"));
+  const captioned = await each("Captioning with the teacher", usable, async (picture) => {
+    const subject = hasSubject(picture) ? lexicon.nameOf(picture.label) : undefined;
+    // Told the subject, the teacher words even those things that it would not have known.
+    const question = `Describe this picture${subject ? ` of ${lexicon.withArticle(subject)}` : ""} in one short sentence.`;
+    const said = await run.cachedText(`teacher-captions/${picture.id}`, async () => {
+      const { tokens } = await teacherEncoding(run, picture);
+      const { text, complete } = await generate(await model(), tokens, { question, opening: " A", maxTokens: 22, stop: /[.,;]/ });
+      return complete ? text : text.replace(/\s*\S+$/, "");
+    });
+    const scores = await scorer.score(await windowEmbeddings(run, picture));
+    const caption = agreedPart(inCaptionStyle(said), scores, lexicon, subject);
+    return caption ? { ...picture, caption, subject: subject && { name: subject, box: scores.boxOf(subject) } } : undefined;
+  });
+  return compact(captioned) as CaptionedPicture[];
+}
+
+/** The teacher writes "A cup is placed on a table" where people write "A cup on a table". */
+const inCaptionStyle = (text: string): string =>
+  `A ${text}`
+    .replace(/^A (?:close[- ]?up|picture|photo|photograph|image|view)(?: \w+)? of /, "")
+    .replace(/ (?:is|are) (?:placed|positioned|located|situated|shown|seen|displayed|visible|kept)\b/g, "")
+    .replace(/(?<!that|which|who) (?:is|are)(?= (?:\w+(?:ing|ed)|on|in|at|against)\b)/g, "");
+
+/** Up to the last noun before the first that SigLIP doubts. Nothing if that leaves out the subject. */
+function agreedPart(text: string, scores: LabelScores, lexicon: Lexicon, subject?: string): string | undefined {
+  const named = subject ? lexicon.find(text, subject) : undefined;
+  const nouns = lexicon.mentions(text);
+  const agrees = ({ label, start, end }: Mention): boolean =>
+    (named !== undefined && start < named.end && end > named.start) ||
+    label === "person" ||
+    WINDOWS.some((_, window) => scores.share(label, window) >= AGREEMENT);
+  const agreed = takeWhile(nouns, agrees);
+  const end = agreed.length < nouns.length ? (agreed.at(-1)?.end ?? 0) : text.length;
+  const caption = sentence(withoutQuotation(text.slice(0, end)));
+  return agreed.length && (!subject || lexicon.find(caption, subject)) ? caption : undefined;
+}
