@@ -1,14 +1,20 @@
 import { sumBy } from "es-toolkit";
 import { expect, test } from "vitest";
+import { Lexicon } from "../../src/english/lexicon.ts";
+import { WHOLE } from "../../src/image/geometry.ts";
+import { parseJson } from "../../src/models/base/files.ts";
 import { nextTokens } from "../../src/models/base/logits.ts";
 import { rowsOf } from "../../src/models/base/rows.ts";
 import { CAPTIONER } from "../../src/models/captioner.ts";
+import { SiglipImageEncoder } from "../../src/models/siglip/image-encoder.ts";
+import { SIGLIP } from "../../src/models/siglip/spec.ts";
 import { withRewriter } from "../../src/models/t5/rewriter.ts";
 import { modelFiles } from "../../src/node/model-files.ts";
 import { readPicture } from "../../src/node/picture-file.ts";
 import { nodeRuntime, runtimeWith } from "../../src/node/runtime.ts";
 import { encodeSafetensors, Safetensors } from "../../src/onnx/safetensors.ts";
-import { dot, row, unit } from "../../src/onnx/tensor.ts";
+import { dot, row, stack, unit } from "../../src/onnx/tensor.ts";
+import { LabelScorer, WINDOWS } from "../../src/pipeline/regions/label-scores.ts";
 import { codeOf } from "../../src/shared/failure.ts";
 import reference from "../fixtures/transformers.json";
 
@@ -62,4 +68,16 @@ test("signed and unsigned weights give the same tokens, wherever the signed ones
     (await (await CAPTIONER.loadEncoder(runtime, modelFiles)).encode(picture, "low")).tokens;
   const [chosen, unsigned] = [await tokensBy(nodeRuntime), await tokensBy(runtimeWith({ unsigned: true }))];
   expect(dot(unit(chosen.data), unit(unsigned.data))).toBeGreaterThan(0.99999);
+});
+
+test.each(Object.entries(reference.siglip.pictures))("SigLIP's vision half agrees with transformers on the %s", async (name, expected) => {
+  const encoder = await SiglipImageEncoder.load(nodeRuntime, modelFiles);
+  const { data } = await encoder.embed(await readPicture(`demo/photos/${name}.jpg`), [WHOLE]);
+  expect(dot(data, expected)).toBeGreaterThan(0.985);
+});
+
+test.each(Object.entries(reference.siglip.labels))("the shipped embedding of “%s” agrees with transformers", async (label, expected) => {
+  const scorer = await LabelScorer.load(nodeRuntime, modelFiles, new Lexicon(parseJson(await modelFiles("lexicon.json"))));
+  const scores = await scorer.score(stack(WINDOWS.map(() => expected)));
+  expect(scores.logit(label) / SIGLIP.logitScale).toBeGreaterThan(0.995);
 });

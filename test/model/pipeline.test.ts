@@ -9,21 +9,16 @@ import { modelFiles } from "../../src/node/model-files.ts";
 import { readPicture } from "../../src/node/picture-file.ts";
 import { nodeRuntime } from "../../src/node/runtime.ts";
 import { taughtTerms } from "../../src/pipeline/caption/captioner.ts";
-import { BeamPenalty } from "../../src/pipeline/caption/penalties.ts";
 import { pointerTo } from "../../src/pipeline/caption/pointer.ts";
 import { Describer } from "../../src/pipeline/describe.ts";
+import { withChances } from "../../src/pipeline/regions/calibration.ts";
 import { captionOf, DEFAULT_STYLE } from "../../src/shared/description.ts";
 
 const describer = await Describer.load(nodeRuntime, modelFiles);
 const analysisOf = async (file) => describer.analyse(await readPicture(file));
 const [cat, coffee] = [await analysisOf("demo/photos/cat.jpg"), await analysisOf("demo/photos/coffee.jpg")];
-const searchIn = async ({ image, presence }, plan, width = 3) =>
-  describer.captioner.search.search(
-    await describer.model.continue(image),
-    plan,
-    new BeamPenalty(describer.lexicon, presence),
-    width,
-  );
+const searchIn = async (analysis, plan) =>
+  describer.captioner.search.search(await describer.model.continue(analysis.image), plan, describer.captioner.penalty(analysis));
 const pointer = (label) => pointerTo(coffee.regions.find((region) => region.label === label));
 
 test.each([
@@ -31,8 +26,8 @@ test.each([
   ["spoon", "cup"],
 ])("the beam search names %s and then %s, each in its own piece", async (...labels) => {
   const drafts = await searchIn(coffee, labels.map(pointer));
-  expect(new Set(drafts.map(({ pieces }) => pieces.join("|"))).size).toBe(3);
-  expect(drafts[0].pieces.map((piece, index) => Boolean(describer.lexicon.find(piece, labels[index])))).toEqual([
+  expect(new Set(drafts.map((pieces) => pieces.join("|"))).size).toBe(3);
+  expect(drafts[0].map((piece, index) => Boolean(describer.lexicon.find(piece, labels[index])))).toEqual([
     true,
     true,
   ]);
@@ -40,7 +35,7 @@ test.each([
 
 test("the beam search does not name what the detector rules out", async () => {
   const names = async (presence) => {
-    const [{ pieces }] = await searchIn({ ...cat, presence: new Map([...cat.presence, ["cat", presence]]) }, [{}]);
+    const [pieces] = await searchIn({ ...cat, presence: withChances(cat.presence, new Map([["cat", presence]])) }, [{}]);
     return Boolean(describer.lexicon.find(pieces.join(""), "cat"));
   };
   expect([await names(1), await names(0)]).toEqual([true, false]);

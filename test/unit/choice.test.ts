@@ -1,8 +1,10 @@
+import { mapValues } from "es-toolkit";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import words from "../../models/lexicon.json";
 import { Lexicon } from "../../src/english/lexicon.ts";
-import { furtherRegions } from "../../src/pipeline/regions/choose.ts";
+import { SURE } from "../../src/pipeline/regions/calibration.ts";
+import { furtherRegions, planFor } from "../../src/pipeline/regions/choose.ts";
 import "./arbitraries.ts";
 
 const lexicon = new Lexicon(words);
@@ -15,26 +17,42 @@ const region = (label, confidence = 1, salience = 0.5) => ({
 });
 const labelsOf = (regions) => regions.map(({ label }) => label);
 
+const chance = fc.double({ min: 0, max: 1, noNaN: true });
+const labels = fc.constantFrom(...words.detectable, ...Object.keys(words.names).slice(0, 200));
+const anyRanked = fc
+  .uniqueArray(fc.tuple(labels, chance, chance), { maxLength: 40, size: "max", selector: ([label]) => label })
+  .map((all) => all.map((fields) => region(...fields)).sort((a, b) => b.salience - a.salience));
+const planned = (ranked, detail) => Object.values(planFor(ranked, detail, lexicon)).flat();
+
 test("a plan holds at most N regions, none doubtful, and no thing under two names", () => {
-  const chance = fc.double({ min: 0, max: 1, noNaN: true });
-  const any = fc.tuple(fc.constantFrom(...words.detectable), chance, chance).map((fields) => region(...fields));
   fc.assert(
-    fc.property(fc.array(any, { maxLength: 40, size: "max" }), fc.integer({ min: 1, max: 7 }), (ranked, detail) => {
-      const plan = mainRegions(ranked, detail, lexicon);
+    fc.property(anyRanked, fc.integer({ min: 1, max: 7 }), (ranked, detail) => {
+      const plan = planned(ranked, detail);
       expect(plan.length).toBeLessThanOrEqual(detail);
       for (const chosen of [plan, furtherRegions(ranked, [], lexicon)]) {
-        expect(chosen.filter(({ confidence }) => confidence < 0.5)).toEqual([]);
+        expect(chosen.filter(({ confidence }) => confidence < SURE)).toEqual([]);
         for (const a of chosen) expect(chosen.filter((b) => lexicon.overlap(a.label, b.label))).toEqual([a]);
       }
     }),
   );
 });
 
-test("scenery that few would mention waits for the list, and clothes join the sentence at high levels", () => {
-  const ranked = [region("person"), region("shirt", 0.65, 0.1), region("sky", 1, 0.01)];
-  expect(labelsOf(mainRegions(ranked, 3, lexicon))).toEqual(["person"]);
-  expect(labelsOf(mainRegions(ranked, 7, lexicon))).toEqual(["person", "shirt"]);
-  expect(labelsOf(furtherRegions(ranked, ["person", "shirt"], lexicon))).toEqual(["sky"]);
+test("a higher level plans all that a lower one does", () => {
+  fc.assert(
+    fc.property(anyRanked, fc.integer({ min: 1, max: 6 }), (ranked, detail) => {
+      expect(planned(ranked, detail + 1)).toEqual(expect.arrayContaining(planned(ranked, detail)));
+    }),
+  );
+});
+
+test("at high levels clothes join the sentence, and scenery that few would mention is listed", () => {
+  const ranked = [region("person"), region("shirt", 0.8, 0.1), region("sky", 1, 0.01)];
+  expect(labelsOf(planned(ranked, 3))).toEqual(["person"]);
+  expect(mapValues(planFor(ranked, 7, lexicon), labelsOf)).toEqual({ sentence: ["person", "shirt"], listed: ["sky"] });
+});
+
+test("a thing is said by its most exact name", () => {
+  expect(labelsOf(planned([region("building", 1, 0.9), region("lighthouse")], 3))).toEqual(["lighthouse"]);
 });
 
 test("more detail leaves out what was said in other words, and what goes without saying", () => {

@@ -81,7 +81,7 @@ test("a sentence does not end in mid-air", () => {
 });
 
 test.each([
-  ["A couple of giraffes near a train station", ["giraffe", "station"]],
+  ["A couple of giraffes near a train station", ["giraffe", "train station"]],
   ["A man skis past a hot dog", ["person", "hot dog"]],
   ["An orange cat on a sofa", ["cat", "couch"]],
 ])("%s names %j", (text, labels) => expect(lexicon.mentions(text).map(({ label }) => label)).toEqual(labels));

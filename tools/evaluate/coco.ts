@@ -1,4 +1,4 @@
-import { groupBy, meanBy } from "es-toolkit";
+import { difference, groupBy, meanBy } from "es-toolkit";
 import type { Dataset } from "../data/dataset.ts";
 import { chairScorer } from "../metrics/chair.ts";
 import { ciderScorer } from "../metrics/cider.ts";
@@ -16,11 +16,14 @@ export async function evaluateCoco(listening: Listening): Promise<void> {
   const grows = (_: unknown, photo: number): boolean =>
     levels.slice(1).every((own, level) => own[photo].caption.length > levels[level][photo].caption.length);
   const example = Math.max(0, levels[0].findIndex(grows));
-  const rows = levels.map((results) => ({
+  const rows = levels.map((results, level) => ({
     N: results[0].detail,
     CIDEr: meanBy(results, ({ caption, captions }) => cider(caption, captions)),
     "Invented %": percent(results.map((result) => invents(result.caption, result))),
     Words: meanWords(results),
+    "Loses a region %": percent(
+      (levels[level - 1] ?? []).map((lower, photo) => difference(lower.regionIds, results[photo].regionIds).length > 0),
+    ),
     "Example, for one photo": results[example].caption,
   }));
   const withText = levels[0].filter(({ imageText }) => imageText).length;

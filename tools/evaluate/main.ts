@@ -18,13 +18,14 @@ import { evaluateKinds, evaluateQuestions } from "./pictures.ts";
 import { nodeReader } from "./reader.ts";
 import { evaluateTasks } from "./tasks.ts";
 import { evaluateComics, evaluateHeadlines, evaluateText } from "./text.ts";
-import { evaluateCharts, evaluateCovers, evaluatePosts, evaluateSubjects } from "./wild.ts";
+import { evaluateCharts, evaluateCovers, evaluatePosts, evaluateSubjects, evaluateWheelchairs } from "./wild.ts";
 import { evaluateWords } from "./words.ts";
 
 /** These need only what a reader hears. */
 const END_TO_END: Record<string, (listening: Listening) => Promise<void>> = {
   subjects: evaluateSubjects,
   posts: evaluatePosts,
+  wheelchairs: evaluateWheelchairs,
   covers: evaluateCovers,
   charts: evaluateCharts,
   comics: evaluateComics,

@@ -2,11 +2,12 @@
 import { readPicture } from "../../src/node/picture-file.ts";
 import type { Analysis } from "../../src/pipeline/analysis.ts";
 import type { Describer } from "../../src/pipeline/describe.ts";
-import { captionOf, DEFAULT_STYLE, imageTextOf, type Description } from "../../src/shared/description.ts";
+import { captionOf, DEFAULT_STYLE, imageTextOf, type Description, type RegionId } from "../../src/shared/description.ts";
 
 export interface Heard {
   caption: string;
   imageText: string;
+  regionIds: RegionId[];
   answers: string[];
 }
 
@@ -18,6 +19,7 @@ export interface Reader {
 export const heardOf = (description: Description, answers: Description[]): Heard => ({
   caption: captionOf(description),
   imageText: imageTextOf(description),
+  regionIds: description.regions.map(({ id }) => id),
   answers: answers.map(captionOf),
 });
 

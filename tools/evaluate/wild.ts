@@ -1,9 +1,11 @@
 /** Pictures like those in a feed. */
 import { groupBy, meanBy, upperFirst } from "es-toolkit";
 import { nounSpans } from "../../src/english/noun-phrases.ts";
+import { hasPixels, type WildPicture } from "../data/dataset.ts";
+import { mentionsWheelchair } from "../data/splits.ts";
 import { percent, percentages, printTable } from "../metrics/report.ts";
-import { ANSWERING, answerVerdict, NAMING, namingVerdict } from "../metrics/verdicts.ts";
-import { recall } from "../metrics/words.ts";
+import { ANSWERING, answerVerdict, hasWarning, NAMING, namingVerdict } from "../metrics/verdicts.ts";
+import { recall, says } from "../metrics/words.ts";
 import { meanWords, type Asked, type Listening } from "./listening.ts";
 import type { Heard } from "./reader.ts";
 
@@ -21,7 +23,8 @@ async function naming(listening: Listening, name: string, counted: (heard: Heard
   const results = await listening.hear(upperFirst(name), listening.data.read<Named>("wild", `${name}.jsonl`));
   const rows = Object.entries(groupBy(results, ({ set }) => set)).map(([set, own]) => {
     const verdicts = own.map((result) => namingVerdict({ ...result, heard: counted(result) }, result));
-    return { Set: set, Pictures: own.length, ...percentages(verdicts, NAMING), Words: meanWords(own) };
+    const warned = percent(own.map(({ caption }) => hasWarning(caption)));
+    return { Set: set, Pictures: own.length, ...percentages(verdicts, NAMING), "Any warning %": warned, Words: meanWords(own) };
   });
   printTable(upperFirst(name), rows);
 }
@@ -43,4 +46,18 @@ export async function evaluateCharts(listening: Listening): Promise<void> {
   const results = await listening.hear("Charts", listening.data.read<Required<Asked>>("wild", "charts.jsonl"));
   const verdicts = results.flatMap(({ qa, answers }) => qa.map(({ a }, index) => answerVerdict(answers[index], a)));
   printTable("Questions about charts", [{ Questions: verdicts.length, ...percentages(verdicts, ANSWERING) }]);
+}
+
+/** Training leaves out every picture whose captions or label mention one. */
+export async function evaluateWheelchairs(listening: Listening): Promise<void> {
+  const { data } = listening;
+  const all = [
+    ...(["train", "stream", "dev"] as const).flatMap((split) => data.coco(split)),
+    ...(["train", "val", "test"] as const).flatMap((split) => data.entities(split)),
+    ...["train", "posts", "subjects"].flatMap((name) => data.read<WildPicture>("wild", `${name}.jsonl`)),
+  ];
+  const results = await listening.hear("Wheelchairs", all.filter(hasPixels).filter(mentionsWheelchair));
+  const named = results.filter(({ caption }) => says(caption, "wheelchair")).length;
+  const rows = results.map(({ id, caption }) => ({ Picture: id, Description: caption }));
+  printTable(`Wheelchairs: named in ${named} of ${results.length}`, rows);
 }

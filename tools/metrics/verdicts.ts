@@ -1,10 +1,13 @@
 /** Sorts descriptions and answers into right, wrong and declined. */
+import { intersection } from "es-toolkit";
 import { plainWords, says } from "./words.ts";
 
 export const NAMING = ["named", "broader", "unsure", "missed"] as const;
 export const ANSWERING = ["right", "unsure", "wrong"] as const;
 
 const TOLERANCE = 0.05;
+
+export const hasWarning = (caption: string): boolean => intersection(plainWords(caption), ["unsure", "perhaps"]).length > 0;
 
 /** "missed" is the one that harms: the subject is wrong or absent, and nothing warns the reader. */
 export function namingVerdict(
@@ -13,7 +16,7 @@ export function namingVerdict(
 ): (typeof NAMING)[number] {
   if (names.some((name) => says(heard, name))) return "named";
   if (broader.some((name) => says(heard, name))) return "broader";
-  return plainWords(caption).some((word) => word === "unsure" || word === "perhaps") ? "unsure" : "missed";
+  return hasWarning(caption) ? "unsure" : "missed";
 }
 
 export function answerVerdict(answer: string, truth: string): (typeof ANSWERING)[number] {

@@ -5,6 +5,7 @@
 import { compact, once, takeWhile } from "es-toolkit";
 import { sentence, withoutQuotation } from "../../src/english/grammar.ts";
 import type { Lexicon, Mention } from "../../src/english/lexicon.ts";
+import { nounSpans } from "../../src/english/noun-phrases.ts";
 import { generate } from "../../src/models/base/generate.ts";
 import { CAPTIONER } from "../../src/models/captioner.ts";
 import { modelFiles } from "../../src/node/model-files.ts";
@@ -46,18 +47,26 @@ export async function teacherCaptioned(run: TrainingRun): Promise<CaptionedPictu
       return complete ? text : text.replace(/\s*\S+$/, "");
     });
     const scores = await scorer.score(await windowEmbeddings(run, picture));
-    const caption = agreedPart(inCaptionStyle(said), scores, lexicon, subject);
+    const caption = agreedPart(inCaptionStyle(said, lexicon, subject), scores, lexicon, subject);
     return caption ? { ...picture, caption, subject: subject && { name: subject, box: scores.boxOf(subject) } } : undefined;
   });
   return compact(captioned) as CaptionedPicture[];
 }
 
 /** The teacher writes "A cup is placed on a table" where people write "A cup on a table". */
-const inCaptionStyle = (text: string): string =>
-  `A ${text}`
-    .replace(/^A (?:close[- ]?up|picture|photo|photograph|image|view)(?: \w+)? of /, "")
+function inCaptionStyle(said: string, lexicon: Lexicon, subject = ""): string {
+  const alive = ["animals", "people"].includes(lexicon.categoryOf(subject || lexicon.mentions(said)[0]?.label));
+  const text = `A ${said}`
+    .replace(/^A [\w -]*?(?:close[- ]?up|picture|photo|photograph|image|view|shot) of /, "")
     .replace(/ (?:is|are) (?:placed|positioned|located|situated|shown|seen|displayed|visible|kept)\b/g, "")
-    .replace(/(?<!that|which|who) (?:is|are)(?= (?:\w+(?:ing|ed)|on|in|at|against)\b)/g, "");
+    .replace(/(?<!that|which|who) (?:is|are)(?= (?:\w+(?:ing|ed)|on|in|at|against)\b)/g, "")
+    .replace(/ (?:sits?|rests?|sitting|laying|lying|resting)(?= (?:on|in|atop)\b)/g, (verb) => (alive ? verb : ""));
+  // It also gives definitions, brands and figures, which the student cannot see, and speaks of "the image".
+  const marked = text.replace(subject, (name) => "x".repeat(name.length));
+  const kept = text.slice(0, / (?:is an? |[A-Z\d"]|(?:in the \w+ )?\w+ (?:the|this) (?:image|picture)\b)/.exec(marked)?.index);
+  // An answer that stopped at a comma may end on an adjective.
+  return kept.slice(0, Math.max(nounSpans(kept).at(-1)?.end ?? 0, (subject && lexicon.find(kept, subject)?.end) || 0));
+}
 
 /** Up to the last noun before the first that SigLIP doubts. Nothing if that leaves out the subject. */
 function agreedPart(text: string, scores: LabelScores, lexicon: Lexicon, subject?: string): string | undefined {
