@@ -2,7 +2,7 @@
  * The stock model's own short captions of pictures unlike COCO's, where SigLIP agrees with them. Trained on COCO
  * alone, the caption LoRA forgets every other word.
  */
-import { compact, once, takeWhile } from "es-toolkit";
+import { compact, memoize, once, takeWhile } from "es-toolkit";
 import { sentence, withoutQuotation } from "../../src/english/grammar.ts";
 import type { Lexicon, Mention } from "../../src/english/lexicon.ts";
 import { nounSpans } from "../../src/english/noun-phrases.ts";
@@ -21,7 +21,7 @@ import { teacherEncoding } from "./teacher.ts";
 import type { TrainingRun } from "./training-run.ts";
 
 /** A noun must get at least this share of SigLIP's vote in some window. */
-const AGREEMENT = 0.004;
+const AGREEMENT = 0.001;
 /** The first pictures of the set, whose encodings at full resolution the student has made already. */
 export const TEACHER_PICTURES = 2000;
 
@@ -30,7 +30,9 @@ export async function captionWithTeacher(run: TrainingRun): Promise<void> {
   console.error(`SigLIP agrees with ${pictures.length} captions`);
 }
 
-export async function teacherCaptioned(run: TrainingRun): Promise<CaptionedPicture[]> {
+export const teacherCaptioned = memoize(captionAll);
+
+async function captionAll(run: TrainingRun): Promise<CaptionedPicture[]> {
   const lexicon = await loadLexicon();
   const scorer = await LabelScorer.load(nodeRuntime, modelFiles, lexicon);
   const model = once(() => CAPTIONER.load(nodeRuntime, modelFiles, { stock: true }));
@@ -59,7 +61,7 @@ function inCaptionStyle(said: string, lexicon: Lexicon, subject = ""): string {
   const text = `A ${said}`
     .replace(/^A [\w -]*?(?:close[- ]?up|picture|photo|photograph|image|view|shot) of /, "")
     .replace(/ (?:is|are) (?:placed|positioned|located|situated|shown|seen|displayed|visible|kept)\b/g, "")
-    .replace(/(?<!that|which|who) (?:is|are)(?= (?:\w+(?:ing|ed)|on|in|at|against)\b)/g, "")
+    .replace(/(?<!that|which|who) (?:is|are)(?= (?:\w{2,}(?:ing|ed)|on|in|at|against)\b)/g, "")
     .replace(/ (?:sits?|rests?|sitting|laying|lying|resting)(?= (?:on|in|atop)\b)/g, (verb) => (alive ? verb : ""));
   // It also gives definitions, brands and figures, which the student cannot see, and speaks of "the image".
   const marked = text.replace(subject, (name) => "x".repeat(name.length));
@@ -74,7 +76,8 @@ function agreedPart(text: string, scores: LabelScores, lexicon: Lexicon, subject
   const nouns = lexicon.mentions(text);
   const agrees = ({ label, start, end }: Mention): boolean =>
     (named !== undefined && start < named.end && end > named.start) ||
-    label === "person" ||
+    // The subject takes nearly all of the vote from a table or a field, and the detector checks those in use.
+    lexicon.data.detectable.includes(label) ||
     WINDOWS.some((_, window) => scores.share(label, window) >= AGREEMENT);
   const agreed = takeWhile(nouns, agrees);
   const end = agreed.length < nouns.length ? (agreed.at(-1)?.end ?? 0) : text.length;

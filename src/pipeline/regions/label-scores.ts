@@ -1,5 +1,5 @@
 /** How well each of several thousand labels fits a picture, and each of some windows on it, by SigLIP. */
-import { clamp, maxBy, range, sumBy } from "es-toolkit";
+import { clamp, maxBy, range } from "es-toolkit";
 import type { Lexicon } from "../../english/lexicon.ts";
 import { area, enclose, WHOLE, type Box } from "../../image/geometry.ts";
 import { trainedFile, type ModelFiles } from "../../models/base/files.ts";
@@ -72,12 +72,7 @@ export class LabelScores {
       const own = row(logits, window);
       const top = maxBy(table.names, ({ index }) => own[index])!.index;
       this.best.push(table.labels[top]);
-      const weights = own.map((logit) => Math.exp(logit - own[top]));
-      const total = sumBy(table.names, ({ index }) => weights[index]);
-      // A label that does not compete gets the share that it would have if it alone joined in.
-      const shares = weights.map((weight, index) => (table.isName[index] ? 0 : weight / (total + weight)));
-      for (const { index, kinds } of table.names) for (const kind of kinds) shares[kind] += weights[index] / total;
-      return shares;
+      return sharesOf(own, own[top], table);
     });
   }
 
@@ -111,4 +106,17 @@ export class LabelScores {
     const most = Math.max(...small.map((window) => this.share(label, window)));
     return enclose(small.filter((window) => this.share(label, window) >= 0.7 * most).map((window) => WINDOWS[window]));
   }
+}
+
+function sharesOf(logits: Float32Array, top: number, { names, isName }: LabelTable): Float32Array {
+  const [weights, shares] = [new Float32Array(logits.length), new Float32Array(logits.length)];
+  let total = 0;
+  for (let index = 0; index < logits.length; index++) {
+    weights[index] = Math.exp(logits[index] - top);
+    if (isName[index]) total += weights[index];
+  }
+  // A label that does not compete gets the share that it would have if it alone joined in.
+  for (let index = 0; index < logits.length; index++) if (!isName[index]) shares[index] = weights[index] / (total + weights[index]);
+  for (const { index, kinds } of names) for (const kind of kinds) shares[kind] += weights[index] / total;
+  return shares;
 }
