@@ -44,7 +44,7 @@ export async function evaluateWords(evaluation: Evaluation): Promise<void> {
   const related = (photo: CocoPhoto): boolean =>
     subjects.some(({ label }) => naming(photo, label).length || photo.boxes.some((item) => item.label === label));
   const rest = [...evaluation.data.coco("dev"), ...stream].filter((photo) => !related(photo));
-  const [unrelated, filler] = [rest.slice(0, UNRELATED), rest.slice(UNRELATED)];
+  const [unrelated, filler] = [rest.slice(0, Math.min(UNRELATED, evaluation.limit)), rest.slice(UNRELATED)];
 
   const learning = new InMemoryLearning(evaluation.describer);
   const captionsOf = (photos: CocoPhoto[]): Promise<string[]> =>
@@ -80,8 +80,8 @@ export async function evaluateWords(evaluation: Evaluation): Promise<void> {
     });
   }
   await report();
-  await learning.teach(
-    filler.slice(0, Math.min(evaluation.limit, CORRECTIONS - EACH * subjects.length)),
+  if (evaluation.limit < CORRECTIONS) return;
+  await learning.teach(filler.slice(0, CORRECTIONS - EACH * subjects.length),
     async (photo) => [await evaluation.analysis(photo), { caption: feedbackOn(photo, evaluation).caption }],
   );
   await report();
