@@ -9,7 +9,7 @@ import { add } from "../onnx/ops.ts";
 import type { Feeds } from "../onnx/runtime.ts";
 import { row, sigmoid, softmaxOf, stack, type Floats, type Weights } from "../onnx/tensor.ts";
 import { KINDS, type Kind } from "../shared/description.ts";
-import { FINE_KINDS, type KindEntry } from "./kinds.ts";
+import { FINE_KINDS, PHOTO_PROMPT, type FineKind, type KindEntry } from "./kinds.ts";
 import { SURE } from "./regions/calibration.ts";
 import type { LabelScores } from "./regions/label-scores.ts";
 import { patchHead } from "./regions/patch-head.ts";
@@ -20,8 +20,8 @@ export type Flaw = "blank" | "dark" | "blurred";
 
 export interface Appearance {
   kind: Kind;
-  /** For all but photos: the likeliest finer kind, and whether it is sure. */
-  fine?: KindEntry & { sure: boolean };
+  /** For all but photos: the likeliest finer kind. */
+  fine?: FineKind;
   flaw?: Flaw;
   text: TextChance;
   /** The chance that someone in it is plainly a child. */
@@ -52,8 +52,7 @@ const promptsOf = (kind: Kind): string[] => Object.keys(FINE_KINDS).filter((prom
 
 /** `embeddings` are SigLIP's, with the whole picture's first. */
 export function appearanceInputs(patches: Floats, embeddings: Floats, scores: LabelScores): Feeds {
-  // Every name's prompt says "a photo of", so the best name speaks for "photo".
-  const best = KINDS.map((kind) => Math.max(...(kind === "photo" ? [scores.best[0]] : promptsOf(kind)).map((label) => scores.logit(label))));
+  const best = KINDS.map((kind) => Math.max(...(kind === "photo" ? [PHOTO_PROMPT] : promptsOf(kind)).map((label) => scores.logit(label))));
   const embedding = row(embeddings, 0);
   return {
     patches,
@@ -80,12 +79,13 @@ export function classifyAppearance({ kinds, traits }: Weights, scores: LabelScor
   };
 }
 
-function fineKindOf(kind: Kind, scores: LabelScores): Appearance["fine"] {
+function fineKindOf(kind: Kind, scores: LabelScores): FineKind {
   const prompts = promptsOf(kind);
   const shares = softmaxOf(prompts.map((prompt) => scores.logit(prompt)));
-  const entry = FINE_KINDS[prompts[shares.indexOf(Math.max(...shares))]];
-  const share = sumBy(prompts, (prompt, index) => (FINE_KINDS[prompt].phrase === entry.phrase ? shares[index] : 0));
-  return { ...entry, sure: share >= SURE };
+  const shareOf = ({ phrase }: KindEntry): number =>
+    sumBy(prompts, (prompt, index) => (FINE_KINDS[prompt].phrase === phrase ? shares[index] : 0));
+  const best = maxBy(prompts.map((prompt) => FINE_KINDS[prompt]), shareOf)!;
+  return { ...best, share: shareOf(best) };
 }
 
 function exposureFlaw(picture: Picture): Flaw | undefined {

@@ -1,6 +1,7 @@
 /** The finer kinds of picture, by the prompt that SigLIP is asked with. */
 import { fixedPhrase, type PhraseKey } from "../english/phrases.ts";
 import type { Kind } from "../shared/description.ts";
+import { SURE } from "./regions/calibration.ts";
 
 export interface KindEntry {
   kind: Kind;
@@ -14,10 +15,16 @@ const chart = (phrase: PhraseKey): KindEntry => ({ kind: "chart", phrase });
 const graphic = (phrase: PhraseKey): KindEntry => ({ kind: "graphic", phrase });
 const drawing = (phrase: PhraseKey): KindEntry => ({ kind: "drawing", phrase, depicts: true });
 
+export const PHOTO_PROMPT = "a photograph";
+
 export const FINE_KINDS: Record<string, KindEntry> = {
   "a screenshot of a chat with text messages": screenshot("kindChat"),
   "a screenshot of a social media post": screenshot("kindPost"),
   "a screenshot of a website": screenshot("kindWebPage"),
+  "a screenshot of a web page": screenshot("kindWebPage"),
+  "a screenshot of a blog": screenshot("kindWebPage"),
+  "a screenshot of a home page": screenshot("kindWebPage"),
+  "a screenshot of a user profile": screenshot("kindProfile"),
   "a screenshot of source code": screenshot("kindCode"),
   "a screenshot of a command line terminal": screenshot("kindTerminal"),
   "a screenshot of a mobile app": screenshot("kindPhoneApp"),
@@ -46,6 +53,8 @@ export const FINE_KINDS: Record<string, KindEntry> = {
   "a scanned page of a document": graphic("kindDocument"),
   "words on a plain background": graphic("kindLettering"),
   "a drawing": drawing("kindDrawing"),
+  "black and white clip art": drawing("kindDrawing"),
+  "a pencil sketch": drawing("kindDrawing"),
   "a painting": drawing("kindPainting"),
   "a cartoon": drawing("kindCartoon"),
   "a digital illustration": drawing("kindIllustration"),
@@ -66,10 +75,20 @@ const BROAD: Record<Exclude<Kind, "photo">, PhraseKey> = {
   drawing: "kindDrawing",
 };
 
+export interface FineKind extends KindEntry {
+  /** Its share of SigLIP's vote within the broad kind. */
+  share: number;
+}
+
+/** Below this share, a finer kind is not worth a guess. */
+const WORTH_GUESSING = 0.4;
+
 /** "a bar chart", "a screenshot of a chat", "a graphic, perhaps a poster". */
-export function kindPhrase({ kind, phrase, sure }: KindEntry & { sure: boolean }): string {
+export function kindPhrase({ kind, phrase, share }: FineKind, hasText: boolean): string {
   const [broad, fine] = [fixedPhrase(BROAD[kind as keyof typeof BROAD]), fixedPhrase(phrase)];
-  if (kind === "screenshot") return fixedPhrase(sure ? "kindOf" : "kindPerhapsOf", broad, fine);
+  if (share >= SURE) return kind === "screenshot" ? fixedPhrase("kindOf", broad, fine) : fine;
   // Whether a drawing is a cartoon or an illustration is not worth a word of doubt.
-  return sure ? fine : kind === "drawing" ? broad : fixedPhrase("kindPerhaps", broad, fine);
+  if (kind === "drawing") return broad;
+  if (share < WORTH_GUESSING || phrase === "kindLettering") return hasText ? fixedPhrase("kindWithText", broad) : broad;
+  return fixedPhrase(kind === "screenshot" ? "kindPerhapsOf" : "kindPerhaps", broad, fine);
 }

@@ -1,6 +1,6 @@
 /** A picture's caption as a whole: what kind it is, its sentence, and what is only a guess. */
 import { lowerFirst, upperFirst } from "es-toolkit";
-import { listed } from "../english/grammar.ts";
+import { listed, withoutMedium } from "../english/grammar.ts";
 import type { Lexicon } from "../english/lexicon.ts";
 import { fixedPhrase } from "../english/phrases.ts";
 import { WHOLE } from "../image/geometry.ts";
@@ -18,13 +18,13 @@ import type { RankedRegion } from "./regions/select.ts";
 
 export type Parts = Omit<Description, "kind">;
 
-/** A guess that is right less often than this would only mislead. */
-const WORTH_GUESSING = 0.15;
+/** A guess that is right less often than this would only mislead. Beside a sure thing it is needed less. */
+const WORTH_GUESSING = { alone: 0.15, beside: 0.3, inScene: 0.5 };
 
 export async function captionOfPicture(analysis: Analysis, detail: number, captioner: Captioner, lexicon: Lexicon): Promise<Parts> {
   const { fine } = analysis.appearance;
   if (!fine || analysis.regions[0]?.taught) return captionOfScene(analysis, detail, captioner, lexicon);
-  const kind = kindPhrase(fine);
+  const kind = kindPhrase(fine, analysis.appearance.text === "likely");
   const [guess, subjects] = [guessIn(analysis), sayable(analysis.regions, lexicon)];
   if (!fine.depicts) {
     // Only what the detector has learned from boxes is found reliably among words and panels.
@@ -37,7 +37,7 @@ export async function captionOfPicture(analysis: Analysis, detail: number, capti
     return { ...said(text, []), unsure: guess && "lowProbability" };
   }
   const { passages, regions } = await captioner.caption(analysis, detail);
-  return { passages: reworded(passages, (text) => upperFirst(fixedPhrase("kindOf", kind, text))), regions };
+  return { passages: reworded(passages, (text) => upperFirst(fixedPhrase("kindOf", kind, withoutMedium(text)))), regions };
 }
 
 async function captionOfScene(analysis: Analysis, detail: number, captioner: Captioner, lexicon: Lexicon): Promise<Parts> {
@@ -56,11 +56,16 @@ async function captionOfScene(analysis: Analysis, detail: number, captioner: Cap
   return { passages: [...passages, hedge], regions, unsure: "lowProbability" };
 }
 
-const guessIn = ({ guess }: Analysis): Guess | undefined => (guess && guess.chance >= WORTH_GUESSING ? guess : undefined);
+const guessIn = ({ guess }: Analysis): Guess | undefined => (guess && guess.chance >= WORTH_GUESSING.alone ? guess : undefined);
 
-/** Whether SigLIP takes the picture to be of something more than the sure things. In a busy scene, it is just one more. */
-function leavesSubjectOpen({ name }: Guess, salient: RankedRegion[], lexicon: Lexicon): boolean {
-  return salient.length === 1 && !salient[0].taught && !lexicon.isSetting(name) && !salient.some((region) => nameOf(region) === name);
+/**
+ * Whether the guess tells what the picture is of: it stands beside one sure thing, makes a broad word exact, or is
+ * more likely right than wrong. In a busy scene, a faint guess is just one more thing.
+ */
+function leavesSubjectOpen({ name, chance }: Guess, salient: RankedRegion[], lexicon: Lexicon): boolean {
+  if (chance < WORTH_GUESSING.beside || lexicon.isSetting(name) || salient.some((region) => region.taught || lexicon.kindsOf(nameOf(region)).includes(name))) return false;
+  const broader = salient.find(({ label }) => lexicon.kindsOf(name).includes(label));
+  return salient.length === 1 || (broader ? !lexicon.isExhaustive(broader.label) : chance >= WORTH_GUESSING.inScene);
 }
 
 function guessedRegion({ name, chance }: Guess, { image }: Analysis, lexicon: Lexicon): RankedRegion {

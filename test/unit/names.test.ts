@@ -13,6 +13,7 @@ function nameWith(best, chances, regions = [], person = 0) {
   const scores = {
     best: WINDOWS.map(() => best),
     evidence: (name) => [logOdds(chances[name] ?? 0.01)],
+    evidenceAnywhere: (name) => scores.evidence(name),
     share: (name) => chances[name] ?? 0,
     boxOf: () => WHOLE,
   };
@@ -24,6 +25,12 @@ const detected = (label, confidence = 0.9) => ({ label, category: lexicon.catego
 test("a sure name makes a region, or makes a detected one more exact", () => {
   expect(nameWith("hammer", { hammer: 0.9 }).regions).toMatchObject([{ label: "hammer" }]);
   expect(nameWith("mallard", { mallard: 0.9 }, [detected("bird")]).regions).toMatchObject([{ label: "bird", name: "mallard" }]);
+});
+
+test("the detector's word gives way where SigLIP sees another thing of that sort, and none of it", () => {
+  const labelsWith = (chances) => nameWith("mallard", chances, [detected("dog"), detected("bench")]).regions.map(({ label }) => label);
+  expect(labelsWith({ mallard: 0.9 })).toEqual(["bench", "mallard"]);
+  expect(labelsWith({ mallard: 0.9, dog: 0.8 })).toContain("dog");
 });
 
 test("torn between names, it says the broader word and keeps its best as a guess", () => {
@@ -44,6 +51,9 @@ test("the vocabulary has one word for people, and every broader word is in it", 
 
 test.each([
   ["owl", "an owl"],
+  ["umbrella", "an umbrella"],
+  ["unicycle", "a unicycle"],
+  ["hourglass", "an hourglass"],
   ["scissors", "scissors"],
   ["rice", "rice"],
   ["Eiffel Tower", "the Eiffel Tower"],

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import words from "../../models/lexicon.json";
 import { classify } from "../../src/content/names.ts";
 import { withoutGender } from "../../src/english/gender.ts";
-import { sentence, sparing, withFittingArticle, withoutQuotation } from "../../src/english/grammar.ts";
+import { sentence, sparing, withFittingArticle, withoutArticle, withoutQuotation } from "../../src/english/grammar.ts";
 import { Lexicon } from "../../src/english/lexicon.ts";
 import { nounPhrase } from "../../src/english/noun-phrases.ts";
 import { namesSeveral } from "../../src/english/plurals.ts";
@@ -74,6 +74,13 @@ test("repairs spare the user's own words", () => {
   expect(sparing(["iPad", "vitamin A"], sentence, "iPad and a orange with vitamin A")).toBe(
     "iPad and an orange with vitamin A.",
   );
+});
+
+test.each([
+  ["A wooden drumsticks on a drum", "wooden drumsticks on a drum"],
+  ["A pair of drumsticks", "A pair of drumsticks"],
+])("%s loses any article before its plural", (text, fitted) => {
+  expect(withoutArticle(text, { start: text.indexOf("drumsticks") })).toBe(fitted);
 });
 
 test("a sentence does not end in mid-air", () => {

@@ -17,8 +17,8 @@ export function listedNames(): NameList {
     const group = /^\[(\w+)\]$/.exec(parent)?.[1];
     for (const member of members.split(", ")) {
       const [first, ...others] = member.split(" = ").map((word) => ({
-        name: word.replace(/^the |\*$/g, ""),
-        article: word.endsWith("*") ? "" : word.startsWith("the ") ? "the" : undefined,
+        name: word.replace(/^(the|a) |\*$/g, ""),
+        article: word.endsWith("*") ? "" : /^(the|a) /.exec(word)?.[1],
       }));
       const activity = group === "activities" || undefined;
       list.names[first.name] = { broader: group ? undefined : parent, article: first.article, activity };

@@ -36,6 +36,8 @@ interface Example {
   traits: Traits;
 }
 
+/** These count several times. */
+const RARE: Kind[] = ["drawing", "logo"];
 const ALTERED = 90;
 /** Of the sets that hold only photos. The first pictures of a split have their encodings already. */
 const PHOTOS = { coco: 700, entities: 300, wild: 500 };
@@ -65,9 +67,9 @@ export async function trainAppearance(run: TrainingRun): Promise<void> {
       crossEntropy(graph, kinds, graph.indexInput("kind"), graph.scalar(1)),
       binaryCrossEntropy(graph, traits, graph.input("targets"), graph.input("weights")),
     ),
-    items,
+    items: items.flatMap((item) => Array<typeof item>(RARE.includes(KINDS[item.kind.data[0]]) ? 4 : 1).fill(item)),
     feeds: (feeds, random) => ({ ...feeds, patches: dropChannels(structuredClone(feeds.patches), random) }),
-    epochs: 5,
+    epochs: 4,
     batch: 8,
     rate: 1.5e-3,
     decay: 0.3,

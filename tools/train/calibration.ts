@@ -47,10 +47,12 @@ export async function calibrate(run: TrainingRun): Promise<void> {
 
   const [calibration, head] = [new Calibration(weights), await loadDetectorHead(nodeRuntime, modelFiles, lexicon)];
   const examples: Record<string, Example[]> = { exhaustive: [], checked: [], captioned: [] };
-  for (const { photo, scores, holds } of seen) {
+  for (const { photo, scores, named, holds } of seen) {
     const outputs = await head.run({ patches: (await encodings.ofPhoto(photo)).patches });
     for (const [index, label] of lexicon.data.detectable.entries()) {
-      const right = holds(label);
+      // Where the head takes some other thing for a picture's one subject, it is wrong.
+      const rival = "set" in photo && label !== "person" && lexicon.isExhaustive(label) && outputs.named.data[index] > 0;
+      const right = holds(label) ?? (rival ? lexicon.overlap(label, named[0]) : undefined);
       if (right === undefined || !(lexicon.isExhaustive(label) || lexicon.isChecked(label))) continue;
       // The labels whose truth we know also stand in for those that only captions taught.
       for (const regression of [lexicon.isChecked(label) ? "checked" : "exhaustive", "captioned"] as const) {

@@ -10,7 +10,7 @@ import { each } from "../../src/node/progress.ts";
 import { nodeRuntime } from "../../src/node/runtime.ts";
 import { quantize } from "../../src/onnx/quantize.ts";
 import { dot, floats, row, stack, weightedMean, type Floats, type Weights } from "../../src/onnx/tensor.ts";
-import { FINE_KINDS } from "../../src/pipeline/kinds.ts";
+import { FINE_KINDS, PHOTO_PROMPT } from "../../src/pipeline/kinds.ts";
 import { WINDOWS } from "../../src/pipeline/regions/label-scores.ts";
 import { viewOfPhoto, type AnyPhoto, type WildPicture } from "../data/dataset.ts";
 import { splitsOf } from "../data/splits.ts";
@@ -26,7 +26,7 @@ export async function embedLabels(run: TrainingRun): Promise<void> {
   const embed = await loadTextEncoder(nodeRuntime, (file) => source("textEncoder", file));
   const prompts = new Map([
     ...lexicon.labels().map((label) => [label, `a photo of ${lexicon.withArticle(label)}.`] as const),
-    ...Object.keys(FINE_KINDS).map((kind) => [kind, `${kind}.`] as const),
+    ...[PHOTO_PROMPT, ...Object.keys(FINE_KINDS)].map((kind) => [kind, `${kind}.`] as const),
   ]);
   const vectors = await each("Embedding labels", [...prompts.values()], async (prompt) => {
     const key = `text/${await sha256(new TextEncoder().encode(prompt))}`;

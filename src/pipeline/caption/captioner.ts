@@ -1,8 +1,9 @@
 /** Chooses, orders and words the regions of a photo. */
 import { escapeRegExp } from "es-toolkit";
 import pluralize from "pluralize";
-import { listed, sentence, sparing, withFittingArticle, withoutQuotation } from "../../english/grammar.ts";
+import { listed, sentence, sparing, withFittingArticle, withoutArticle, withoutQuotation } from "../../english/grammar.ts";
 import type { Lexicon } from "../../english/lexicon.ts";
+import { nounSpans } from "../../english/noun-phrases.ts";
 import { fixedPhrase } from "../../english/phrases.ts";
 import type { Vocabulary } from "../../english/vocabulary.ts";
 import type { UserAdapter } from "../../models/base/kv-cache.ts";
@@ -79,7 +80,7 @@ export class Captioner {
     const pieces = await this.search.sentence(cache, pointersFor(plan, detail), penalty);
     const terms = taughtTerms(scene);
     const drafted = pieces?.join("") ?? listed(plan.map((region) => this.plainPhrase(region)));
-    const spelt = plan.filter(({ taught }) => taught).reduce(speltAsTaught, drafted);
+    const spelt = plan.filter(({ taught }) => taught).reduce(speltAsTaught, plan.reduce((text, region) => this.withOwnArticle(text, region), drafted));
     const text = sparing(terms, (words) => sentence(withoutQuotation(words)), spelt);
     const regions = ground(text, [...plan, ...scene.regions], this.lexicon);
     return { passages: text ? [passage("model", "caption", text, regions)] : [], regions, planned: plan };
@@ -102,6 +103,16 @@ export class Captioner {
     return new BeamPenalty(this.lexicon, presence, { isCommon: (word) => this.vocabulary.common.has(word), mostThings });
   }
 
+  /** The decoder puts "a" before names that it has seldom seen, plural or not. */
+  private withOwnArticle(text: string, region: Region): string {
+    const name = nameOf(region);
+    const noun = this.lexicon.find(text, name);
+    if (!noun || region.taught || this.lexicon.withArticle(name) !== name) return text;
+    // In "a cheese pizza" the article is the pizza's, and in "a tile" it is right.
+    const isHead = !nounSpans(text).some(({ start }) => start === noun.end + 1);
+    return isHead && text.slice(noun.start, noun.end).toLowerCase() === name.toLowerCase() ? withoutArticle(text, noun) : text;
+  }
+
   private plainPhrase(region: Region): string {
     const name = nameOf(region);
     if (region.taught) return name;
@@ -117,7 +128,7 @@ export class Captioner {
     const mention = garment ?? this.lexicon.findAlike(words, nameOf(region));
     const phrase = words.slice(0, mention?.end);
     const sound = mention && !region.taught && this.penalty(scene).allows([phrase], [pointerTo(region)]);
-    return sound ? withFittingArticle(phrase.trim()) : undefined;
+    return sound ? withFittingArticle(this.withOwnArticle(phrase, region).trim()) : undefined;
   }
 }
 

@@ -13,10 +13,10 @@ export const REGRESSIONS = {
   name: 2,
   /** That a noun which the decoder offers is somewhere in the picture. */
   noun: 4,
-  /** That one of the detector's labels is there, from its logit and the `noun` logit. Its labels were learned in three ways. */
-  exhaustive: 2,
-  checked: 2,
-  captioned: 2,
+  /** That one of the detector's labels is there, from its logit and SigLIP's evidence. Its labels were learned in three ways. */
+  exhaustive: 4,
+  checked: 4,
+  captioned: 4,
 };
 export type Regression = keyof typeof REGRESSIONS;
 
@@ -34,7 +34,9 @@ export class Calibration {
   detectorInputs(regression: Regression, head: Weights, index: number, evidence: number[]): number[] {
     // Where nobody marked a thing's absence, the head has only learned whether a caption would name it.
     const { data } = regression === "captioned" ? head.named : head.presence;
-    return [data[index] / 4, this.logit("noun", evidence) / 4];
+    const [own, siglip] = [data[index] / 4, this.logit("noun", evidence) / 4];
+    // The lesser of the two lets one model's doubt count, however sure the other is.
+    return [own, siglip, Math.min(own, siglip), evidence[0]];
   }
 
   presence(head: Weights, scores: LabelScores, lexicon: Lexicon): Presence {

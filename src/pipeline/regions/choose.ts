@@ -29,11 +29,14 @@ const goesWithoutSaying = ({ label, category, taught }: RankedRegion): boolean =
 export function sayable(ranked: RankedRegion[], lexicon: Lexicon): RankedRegion[] {
   const sure = ranked.filter(isTrusted);
   const wearer = sure.some(({ category }) => category === "people" || category === "animals");
-  const isBroader = (region: RankedRegion): boolean =>
-    sure.some((other) => other.salience >= SALIENCE.sentence && lexicon.kindsOf(other.label).indexOf(region.label) > 0);
+  // A thing is said by its most exact name, at the rank of its best one.
+  const exact = (region: RankedRegion): RankedRegion => {
+    const narrower = sure.find(({ label }) => lexicon.kindsOf(label).indexOf(region.label) > 0);
+    return narrower && !region.taught ? { ...narrower, salience: Math.max(narrower.salience, region.salience) } : region;
+  };
   const worthSaying = (region: RankedRegion, rank: number): boolean =>
     !rank || (!goesWithoutSaying(region) && (wearer || !isWorn(region.category)));
-  return uniqWith(sure.filter((region) => !isBroader(region)).filter(worthSaying), (a, b) => lexicon.overlap(a.label, b.label));
+  return uniqWith(sure.map(exact).filter(worthSaying), (a, b) => lexicon.overlap(a.label, b.label));
 }
 
 /** A higher level only ever adds to the plan of a lower one. */

@@ -1,5 +1,5 @@
 /** The rest of stage 1: SigLIP names the picture and its parts from the open vocabulary. */
-import { sortBy } from "es-toolkit";
+import { difference, sortBy } from "es-toolkit";
 import type { Lexicon } from "../../english/lexicon.ts";
 import { iou, WHOLE } from "../../image/geometry.ts";
 import { pool } from "../../models/base/grid.ts";
@@ -7,7 +7,7 @@ import { sigmoid, unit, type Floats } from "../../onnx/tensor.ts";
 import { SURE, withChances, type Calibration } from "./calibration.ts";
 import type { Detections } from "./detect.ts";
 import type { LabelScores } from "./label-scores.ts";
-import { isTrusted, nameOf } from "./region.ts";
+import { isTrusted, nameOf, type Region } from "./region.ts";
 
 /** SigLIP's best name for the picture, where it is not sure enough to be said plainly. */
 export interface Guess {
@@ -27,20 +27,24 @@ export interface Naming {
 const MAY_BE_PERSON = 0.1;
 const PRIMATES = ["ape", "monkey"];
 const SAME_PLACE = 0.5;
+/** Lower, since windows give only a rough box. */
+const RIVAL_IOU = 0.15;
 
 export function named({ regions: detected, presence }: Detections, naming: Naming): Detections {
   const { scores, calibration, lexicon, tokens } = naming;
-  const regions = [...detected];
-  const chances = new Map<string, number>();
+  const mistaken = detected.filter((region) => isMistaken(region, naming));
+  const regions = difference(detected, mistaken);
+  const chances = new Map(mistaken.map(({ label }) => [label, 0]));
   const isBarred = (name: string): boolean => mightNameAPerson(name, { regions: detected, presence }, naming);
   let guess: Guess | undefined;
 
   for (const [window, best] of scores.best.entries()) {
     if (lexicon.data.names[best].activity || isBarred(best)) continue;
-    const candidates = lexicon.namesFor(best).map((name) => {
+    // Among the faint votes of a part, a word as broad as "food" wins by its many kinds alone.
+    const candidates = lexicon.namesFor(best).slice(0, window ? 1 : undefined).map((name) => {
       const chance = sigmoid(calibration.logit("name", scores.evidence(name, window)));
-      // Among so many windows some name always fits by luck, so a part also needs the check that allows for that.
-      return { name, chance: window ? Math.min(chance, presence.get(name)!) : chance };
+      // Among so many windows some name always fits by luck, so a part must also pass the check that allows for that.
+      return { name, chance: window ? chance * presence.get(name)! : chance };
     });
     const sure = candidates.find(({ chance }) => chance >= SURE);
     if (!window && sure !== candidates[0]) [guess] = candidates;
@@ -64,6 +68,14 @@ export function named({ regions: detected, presence }: Detections, naming: Namin
   }
   const checked = withChances(presence, chances);
   return { regions, guess, presence: { get: (label) => (isBarred(label) ? 0 : checked.get(label)) } };
+}
+
+/** Whether SigLIP sees something else of the same sort in a region's place, and no sign of it: a duck for a dog. */
+function isMistaken({ label, box }: Region, { scores, calibration, lexicon }: Naming): boolean {
+  const [best] = scores.best;
+  const sameSort = lexicon.namesFor(label).at(-1) === lexicon.namesFor(best).at(-1);
+  const rival = sameSort && !lexicon.overlap(label, best) && iou(box, scores.boxOf(best)) > RIVAL_IOU;
+  return rival && calibration.logit("noun", scores.evidenceAnywhere(label)) < 0;
 }
 
 /** An animal's name on a person is the worst mistake that we could make. Only the detector's own animals are exempt. */
