@@ -6,7 +6,8 @@ const NEEDS_MORE =
   /(?:[,-]|\b(?:an?|the|and|or|of|in|on|at|with|to|by|for|from|is|are|has|his|her|their|its|that|while))$/i;
 export const endsMidPhrase = (text: string): boolean => NEEDS_MORE.test(text.trim());
 
-export const withAn = (text: string): string => text.replace(/\b(a) (?=[aeiou]|hour)(?!one|eu|u[krst][aeiou]|uni|u[fs]\w?\b)/gi, "$1n ");
+export const withAn = (text: string): string =>
+  text.replace(/\b(a) (?=[aeiou]|hour)(?!one|eu|u[krst][aeiou]|uni|u[fs]\w?\b)/gi, "$1n ");
 
 /** One sentence, with a capital, a full stop, and no dangling words. */
 export function sentence(text: string): string {
@@ -20,7 +21,10 @@ export function sentence(text: string): string {
 
 /** Low resolution is too coarse to read at, so what a caption says is written somewhere is a guess. */
 export const withoutQuotation = (caption: string): string =>
-  caption.replace(/\s(?:(?:that|which)\s)?(?:says|saying|reads|(?:has|with) the (?:words?|title|number)|titled)\b(?! an? ).*|\s".*/, "");
+  caption.replace(
+    /\s(?:(?:that|which)\s)?(?:says|saying|reads|(?:has|with) the (?:words?|title|number)|titled)\b(?! an? ).*|\s".*/,
+    "",
+  );
 
 const MASS_NOUN = /^(?:an?|some) (?!.* of )(?=(?:.* )?(?:grass|hair|sand|snow|water|pavement|food|rain|wine)$)/;
 
@@ -50,7 +54,10 @@ export function stutters(text: string): boolean {
 
 /** Drops "a" before a noun that takes none: "a red roses". */
 export const withoutArticle = (text: string, noun: { start: number }): string =>
-  text.slice(0, noun.start).replace(/\ban? ((?:\S+ ){0,2})$/i, (all, words: string) => (words.split(" ").some(endsMidPhrase) ? all : words)) + text.slice(noun.start);
+  text
+    .slice(0, noun.start)
+    .replace(/\ban? ((?:\S+ ){0,2})$/i, (all, words: string) => (words.split(" ").some(endsMidPhrase) ? all : words)) +
+  text.slice(noun.start);
 
 /** "a drawing of a horse" → "a horse", for a caption whose kind of picture is said apart. */
 export const withoutMedium = (caption: string): string =>

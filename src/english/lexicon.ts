@@ -66,7 +66,9 @@ export class Lexicon {
 
   /** All that a thing of this name also is, nearest first, with the labels that stand for those words. */
   kindsOf(name: string): string[] {
-    return uniq(broaderChain(this.data.names, name).flatMap((word) => [word, this.nouns.get(word.toLowerCase()) ?? word]));
+    return uniq(
+      broaderChain(this.data.names, name).flatMap((word) => [word, this.nouns.get(word.toLowerCase()) ?? word]),
+    );
   }
 
   /** What such a thing may be called, from the most exact word to the broadest. */

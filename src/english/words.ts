@@ -15,4 +15,6 @@ export const isYesOrNoQuestion = (question: string): boolean =>
   !/\b(or|tell|read|describe)\b/i.test(question);
 
 export const namesChild = (noun: string): boolean =>
-  /^(?:child|children|(?:kid|boy|girl|toddler|infant|teen|teenager|youngster|son|daughter)s?|bab(?:y|ies))$/i.test(noun);
+  /^(?:child|children|(?:kid|boy|girl|toddler|infant|teen|teenager|youngster|son|daughter)s?|bab(?:y|ies))$/i.test(
+    noun,
+  );

@@ -33,7 +33,12 @@ export class LearningDriver {
   /** The user's own words for a picture that they corrected, the taught model's for one like it, and else nothing. */
   async describe(analysis: Analysis, style: Style, { signal }: JobOptions = {}): Promise<Description | undefined> {
     const taught = await this.apply(analysis);
-    const correction = await findExactMatch(analysis, (await this.read()).corrections, (id) => this.store.pictureOf(id), signal);
+    const correction = await findExactMatch(
+      analysis,
+      (await this.read()).corrections,
+      (id) => this.store.pictureOf(id),
+      signal,
+    );
     if (!correction) return taught === analysis ? undefined : this.describer.describe(taught, style, { signal });
     return withImageText(userDescription(correction, taught, this.describer.lexicon), await analysis.text(signal));
   }

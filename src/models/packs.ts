@@ -24,7 +24,10 @@ export async function missingRoles(store: FileStore): Promise<PackedRole[]> {
 
 /** Deletes the packs of earlier releases, and what was downloaded towards them. */
 export async function removeOutdated(store: FileStore): Promise<void> {
-  const current = [...Object.values(PACKS).flat().map(storedName), ...Object.values(lock).map(({ revision }) => revision)];
+  const current = [
+    ...Object.values(PACKS).flat().map(storedName),
+    ...Object.values(lock).map(({ revision }) => revision),
+  ];
   const outdated = (await store.list()).filter((name) => !current.some((start) => name.startsWith(start)));
   await Promise.all(outdated.map((name) => store.delete(name)));
 }

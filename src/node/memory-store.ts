@@ -29,7 +29,11 @@ export class MemoryStore implements CorrectionStore {
   async add(picture: Picture, feedback: Feedback, original: Description): Promise<void> {
     const { corrections, exemplars, training } = this.state;
     // The id seeds the variants, so a count makes a run repeatable.
-    const correction = await correctionOf({ picture, feedback, original }, { corrections, pictureOf: (id) => this.pictureOf(id) }, String(corrections.length));
+    const correction = await correctionOf(
+      { picture, feedback, original },
+      { corrections, pictureOf: (id) => this.pictureOf(id) },
+      String(corrections.length),
+    );
     const { width, height, data } = thumbnailOf(picture);
     const image = sharp(data, { raw: { width, height, channels: 4 } });
     this.pictures.set(correction.id, await image.jpeg({ quality: JPEG_QUALITY }).toBuffer());

@@ -5,7 +5,14 @@ import { readdir } from "node:fs/promises";
 import { createRequire } from "node:module";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
-import { FROM_PACKAGES, roleOf, type ModelFiles, type PackagedName, type PackedRole, type PackName } from "../models/base/files.ts";
+import {
+  FROM_PACKAGES,
+  roleOf,
+  type ModelFiles,
+  type PackagedName,
+  type PackedRole,
+  type PackName,
+} from "../models/base/files.ts";
 import { downloadBytes, folderSource, hubSource, type ModelRole, type Source } from "../models/base/hub.ts";
 import { install, isInstalled, removeOutdated, storedName } from "../models/packs.ts";
 import { folderStore } from "./folder-store.ts";

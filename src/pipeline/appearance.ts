@@ -39,7 +39,8 @@ const DARK_HIGHLIGHT = 28;
 /** `appearanceInputs` → kinds [1, kinds], the logits of a softmax, and traits [1, traits], each a logit of its own. */
 export function appearanceNetwork(g: Graph, sizes: ModelSizes): { kinds: Value; traits: Value } {
   const width = SIGLIP.tower.hidden_size;
-  const probe = (name: string, outputs: number): Value => dense(g, g.input("embedding"), `appearance/${name}`, width, outputs, 0);
+  const probe = (name: string, outputs: number): Value =>
+    dense(g, g.input("embedding"), `appearance/${name}`, width, outputs, 0);
   const { verdict } = patchHead(g, sizes, { name: "appearance", hidden: 32, labels: TRAITS.length });
   return {
     // There are few drawings and logos to learn from, so the network only corrects what SigLIP says unaided.
@@ -48,11 +49,14 @@ export function appearanceNetwork(g: Graph, sizes: ModelSizes): { kinds: Value; 
   };
 }
 
-const promptsOf = (kind: Kind): string[] => Object.keys(FINE_KINDS).filter((prompt) => FINE_KINDS[prompt].kind === kind);
+const promptsOf = (kind: Kind): string[] =>
+  Object.keys(FINE_KINDS).filter((prompt) => FINE_KINDS[prompt].kind === kind);
 
 /** `embeddings` are SigLIP's, with the whole picture's first. */
 export function appearanceInputs(patches: Floats, embeddings: Floats, scores: LabelScores): Feeds {
-  const best = KINDS.map((kind) => Math.max(...(kind === "photo" ? [PHOTO_PROMPT] : promptsOf(kind)).map((label) => scores.logit(label))));
+  const best = KINDS.map((kind) =>
+    Math.max(...(kind === "photo" ? [PHOTO_PROMPT] : promptsOf(kind)).map((label) => scores.logit(label))),
+  );
   const embedding = row(embeddings, 0);
   return {
     patches,
@@ -64,7 +68,8 @@ export function appearanceInputs(patches: Floats, embeddings: Floats, scores: La
 export function classifyAppearance({ kinds, traits }: Weights, scores: LabelScores, picture: Picture): Appearance {
   const chances = zipObject([...TRAITS], [...traits.data].map(sigmoid));
   const exposure = exposureFlaw(picture);
-  const text = exposure === "blank" || chances.text < TEXT.possible ? "none" : chances.text < TEXT.likely ? "possible" : "likely";
+  const text =
+    exposure === "blank" || chances.text < TEXT.possible ? "none" : chances.text < TEXT.likely ? "possible" : "likely";
   // Dim letters on black are a dark theme, and not a failed photo.
   const exposed = exposure === "dark" && text === "likely" ? undefined : exposure;
   const shares = zipObject([...KINDS], softmaxOf([...kinds.data]));
@@ -84,7 +89,10 @@ function fineKindOf(kind: Kind, scores: LabelScores): FineKind {
   const shares = softmaxOf(prompts.map((prompt) => scores.logit(prompt)));
   const shareOf = ({ phrase }: KindEntry): number =>
     sumBy(prompts, (prompt, index) => (FINE_KINDS[prompt].phrase === phrase ? shares[index] : 0));
-  const best = maxBy(prompts.map((prompt) => FINE_KINDS[prompt]), shareOf)!;
+  const best = maxBy(
+    prompts.map((prompt) => FINE_KINDS[prompt]),
+    shareOf,
+  )!;
   return { ...best, share: shareOf(best) };
 }
 

@@ -15,7 +15,15 @@ import { Graph } from "../onnx/graph.ts";
 import type { Runtime, Session } from "../onnx/runtime.ts";
 import type { Floats } from "../onnx/tensor.ts";
 import { throwIfCancelled } from "../shared/cancellation.ts";
-import { passage, withImageText, type Description, type JobOptions, type Passage, type Style, type Told } from "../shared/description.ts";
+import {
+  passage,
+  withImageText,
+  type Description,
+  type JobOptions,
+  type Passage,
+  type Style,
+  type Told,
+} from "../shared/description.ts";
 import { onDemand, type Analysis } from "./analysis.ts";
 import { appearanceInputs, appearanceNetwork, classifyAppearance, type Appearance, type Flaw } from "./appearance.ts";
 import { assemble, withNotes, withTitle } from "./assemble.ts";
@@ -58,7 +66,10 @@ export class Describer {
     const lexicon = new Lexicon(parseJson(await files("lexicon.json")));
     const planner = await Planner.load(runtime, files, lexicon, model);
     const captioner = new Captioner(model, planner, lexicon, vocabularyOf(parseJson(await files("vocabulary.json"))));
-    const namer = { encoder: await SiglipImageEncoder.load(runtime, files), scorer: await LabelScorer.load(runtime, files, lexicon) };
+    const namer = {
+      encoder: await SiglipImageEncoder.load(runtime, files),
+      scorer: await LabelScorer.load(runtime, files, lexicon),
+    };
     const graph = new Graph({ frozen: await weightsOf(files, "appearance.safetensors") });
     const appearance = await runtime(graph, appearanceNetwork(graph, model.spec.sizes));
     return new Describer(model, planner, lexicon, captioner, namer, appearance, files);
@@ -75,11 +86,24 @@ export class Describer {
       classifyAppearance(await this.appearance.run(appearanceInputs(patches, embeddings, scores)), scores, picture),
     );
     const openVocabulary = !appearance.fine || Boolean(appearance.fine.depicts);
-    const detections = await time("regions", () => this.planner.detect({ patches, tokens }, scores, { openVocabulary }));
+    const detections = await time("regions", () =>
+      this.planner.detect({ patches, tokens }, scores, { openVocabulary }),
+    );
     const regions = await this.planner.rank(detections.regions);
     const presence = withChances(detections.presence, new Map([["child", appearance.child]]));
     const slow = this.atFullResolution(picture, appearance);
-    return { picture, view, patches, image: tokens, scores, regions, presence, guess: detections.guess, appearance, ...slow };
+    return {
+      picture,
+      view,
+      patches,
+      image: tokens,
+      scores,
+      regions,
+      presence,
+      guess: detections.guess,
+      appearance,
+      ...slow,
+    };
   }
 
   /** Where there may be text to read, the caption comes first as a partial result. */
@@ -98,7 +122,10 @@ export class Describer {
       return { kind, passages: [], regions: [] };
     }
     const ids = told.flatMap(({ regionIds }) => regionIds);
-    const list = await this.captioner.list(analysis, furtherRegions(analysis.regions, ids, this.lexicon).slice(0, REGIONS_PER_MORE));
+    const list = await this.captioner.list(
+      analysis,
+      furtherRegions(analysis.regions, ids, this.lexicon).slice(0, REGIONS_PER_MORE),
+    );
     if (list.passages.length) return assemble(list, analysis, style);
     const said = analysis.regions.filter(({ id }) => ids.includes(id));
     return { kind, passages: layoutOf(said, this.lexicon), regions: [] };

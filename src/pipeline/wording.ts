@@ -21,7 +21,12 @@ export type Parts = Omit<Description, "kind">;
 /** A guess that is right less often than this would only mislead. Beside a sure thing it is needed less. */
 const WORTH_GUESSING = { alone: 0.15, beside: 0.3, inScene: 0.5 };
 
-export async function captionOfPicture(analysis: Analysis, detail: number, captioner: Captioner, lexicon: Lexicon): Promise<Parts> {
+export async function captionOfPicture(
+  analysis: Analysis,
+  detail: number,
+  captioner: Captioner,
+  lexicon: Lexicon,
+): Promise<Parts> {
   const { fine } = analysis.appearance;
   if (!fine || analysis.regions[0]?.taught) return captionOfScene(analysis, detail, captioner, lexicon);
   const kind = kindPhrase(fine, analysis.appearance.text === "likely");
@@ -30,24 +35,39 @@ export async function captionOfPicture(analysis: Analysis, detail: number, capti
     // Only what the detector has learned from boxes is found reliably among words and panels.
     const shown = subjects.filter(({ label, category }) => lexicon.isExhaustive(label) && category !== "other");
     const { regions } = await captioner.list(analysis, shown.slice(0, detail - 1));
-    return said(regions.length ? fixedPhrase("kindShowing", kind, listed(regions.map(({ words }) => words))) : kind, regions);
+    return said(
+      regions.length ? fixedPhrase("kindShowing", kind, listed(regions.map(({ words }) => words))) : kind,
+      regions,
+    );
   }
   if (!subjects.length) {
     const text = guess ? fixedPhrase("kindPerhapsOf", kind, lexicon.withArticle(guess.name)) : kind;
     return { ...said(text, []), unsure: guess && "lowProbability" };
   }
   const { passages, regions } = await captioner.caption(analysis, detail);
-  return { passages: reworded(passages, (text) => upperFirst(fixedPhrase("kindOf", kind, withoutMedium(text)))), regions };
+  return {
+    passages: reworded(passages, (text) => upperFirst(fixedPhrase("kindOf", kind, withoutMedium(text)))),
+    regions,
+  };
 }
 
-async function captionOfScene(analysis: Analysis, detail: number, captioner: Captioner, lexicon: Lexicon): Promise<Parts> {
+async function captionOfScene(
+  analysis: Analysis,
+  detail: number,
+  captioner: Captioner,
+  lexicon: Lexicon,
+): Promise<Parts> {
   const guess = guessIn(analysis);
   const salient = planFor(analysis.regions, DEFAULT_DETAIL, lexicon).sentence;
   if (!salient.length) {
     const regions = guess ? [guessedRegion(guess, analysis, lexicon)] : [];
     const { passages } = await captioner.tell(analysis, regions, detail);
     const unsure = passages.length ? reworded(passages, (text) => fixedPhrase("unsureGuess", text)) : undefined;
-    return { passages: unsure ?? [passage("model", "caption", fixedPhrase("unsureNothing"))], regions: [], unsure: "lowProbability" };
+    return {
+      passages: unsure ?? [passage("model", "caption", fixedPhrase("unsureNothing"))],
+      regions: [],
+      unsure: "lowProbability",
+    };
   }
   const { passages, regions } = await captioner.caption(analysis, detail);
   const open = guess && leavesSubjectOpen(guess, salient, lexicon) && !lexicon.find(passages[0].text, guess.name);
@@ -56,21 +76,39 @@ async function captionOfScene(analysis: Analysis, detail: number, captioner: Cap
   return { passages: [...passages, hedge], regions, unsure: "lowProbability" };
 }
 
-const guessIn = ({ guess }: Analysis): Guess | undefined => (guess && guess.chance >= WORTH_GUESSING.alone ? guess : undefined);
+const guessIn = ({ guess }: Analysis): Guess | undefined =>
+  guess && guess.chance >= WORTH_GUESSING.alone ? guess : undefined;
 
 /**
  * Whether the guess tells what the picture is of: it stands beside one sure thing, makes a broad word exact, or is
- * more likely right than wrong. In a busy scene, a faint guess is just one more thing.
+ * more likely right than wrong in a simple scene. In a busy one, a guess is just one more thing.
  */
 function leavesSubjectOpen({ name, chance }: Guess, salient: RankedRegion[], lexicon: Lexicon): boolean {
-  if (chance < WORTH_GUESSING.beside || lexicon.isSetting(name) || salient.some((region) => region.taught || lexicon.kindsOf(nameOf(region)).includes(name))) return false;
+  if (
+    chance < WORTH_GUESSING.beside ||
+    lexicon.isSetting(name) ||
+    salient.some((region) => region.taught || lexicon.kindsOf(nameOf(region)).includes(name))
+  )
+    return false;
   const broader = salient.find(({ label }) => lexicon.kindsOf(name).includes(label));
-  return salient.length === 1 || (broader ? !lexicon.isExhaustive(broader.label) : chance >= WORTH_GUESSING.inScene);
+  if (broader) return salient.length === 1 || !lexicon.isExhaustive(broader.label);
+  const things = salient.filter(({ category }) => category !== "people");
+  return (salient.length === 1 && things.length === 1) || (things.length <= 1 && chance >= WORTH_GUESSING.inScene);
 }
 
 function guessedRegion({ name, chance }: Guess, { image }: Analysis, lexicon: Lexicon): RankedRegion {
   const [category, features] = [lexicon.categoryOf(name), unit(pool(image, WHOLE))];
-  return { id: name, label: name, category, box: WHOLE, features, confidence: chance, interest: 1, salience: 1, count: 1 };
+  return {
+    id: name,
+    label: name,
+    category,
+    box: WHOLE,
+    features,
+    confidence: chance,
+    interest: 1,
+    salience: 1,
+    count: 1,
+  };
 }
 
 const said = (words: string, regions: MentionedRegion[]): Parts => ({

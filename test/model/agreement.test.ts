@@ -70,14 +70,24 @@ test("signed and unsigned weights give the same tokens, wherever the signed ones
   expect(dot(unit(chosen.data), unit(unsigned.data))).toBeGreaterThan(0.99999);
 });
 
-test.each(Object.entries(reference.siglip.pictures))("SigLIP's vision half agrees with transformers on the %s", async (name, expected) => {
-  const encoder = await SiglipImageEncoder.load(nodeRuntime, modelFiles);
-  const { data } = await encoder.embed(await readPicture(`demo/photos/${name}.jpg`), [WHOLE]);
-  expect(dot(data, expected)).toBeGreaterThan(0.985);
-});
+test.each(Object.entries(reference.siglip.pictures))(
+  "SigLIP's vision half agrees with transformers on the %s",
+  async (name, expected) => {
+    const encoder = await SiglipImageEncoder.load(nodeRuntime, modelFiles);
+    const { data } = await encoder.embed(await readPicture(`demo/photos/${name}.jpg`), [WHOLE]);
+    expect(dot(data, expected)).toBeGreaterThan(0.985);
+  },
+);
 
-test.each(Object.entries(reference.siglip.labels))("the shipped embedding of “%s” agrees with transformers", async (label, expected) => {
-  const scorer = await LabelScorer.load(nodeRuntime, modelFiles, new Lexicon(parseJson(await modelFiles("lexicon.json"))));
-  const scores = await scorer.score(stack(WINDOWS.map(() => expected)));
-  expect(scores.logit(label) / SIGLIP.logitScale).toBeGreaterThan(0.995);
-});
+test.each(Object.entries(reference.siglip.labels))(
+  "the shipped embedding of “%s” agrees with transformers",
+  async (label, expected) => {
+    const scorer = await LabelScorer.load(
+      nodeRuntime,
+      modelFiles,
+      new Lexicon(parseJson(await modelFiles("lexicon.json"))),
+    );
+    const scores = await scorer.score(stack(WINDOWS.map(() => expected)));
+    expect(scores.logit(label) / SIGLIP.logitScale).toBeGreaterThan(0.995);
+  },
+);

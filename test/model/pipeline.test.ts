@@ -18,7 +18,11 @@ const describer = await Describer.load(nodeRuntime, modelFiles);
 const analysisOf = async (file) => describer.analyse(await readPicture(file));
 const [cat, coffee] = [await analysisOf("demo/photos/cat.jpg"), await analysisOf("demo/photos/coffee.jpg")];
 const searchIn = async (analysis, plan) =>
-  describer.captioner.search.search(await describer.model.continue(analysis.image), plan, describer.captioner.penalty(analysis));
+  describer.captioner.search.search(
+    await describer.model.continue(analysis.image),
+    plan,
+    describer.captioner.penalty(analysis),
+  );
 const pointer = (label) => pointerTo(coffee.regions.find((region) => region.label === label));
 
 test.each([
@@ -27,15 +31,14 @@ test.each([
 ])("the beam search names %s and then %s, each in its own piece", async (...labels) => {
   const drafts = await searchIn(coffee, labels.map(pointer));
   expect(new Set(drafts.map((pieces) => pieces.join("|"))).size).toBe(3);
-  expect(drafts[0].map((piece, index) => Boolean(describer.lexicon.find(piece, labels[index])))).toEqual([
-    true,
-    true,
-  ]);
+  expect(drafts[0].map((piece, index) => Boolean(describer.lexicon.find(piece, labels[index])))).toEqual([true, true]);
 });
 
 test("the beam search does not name what the detector rules out", async () => {
   const names = async (presence) => {
-    const [pieces] = await searchIn({ ...cat, presence: withChances(cat.presence, new Map([["cat", presence]])) }, [{}]);
+    const [pieces] = await searchIn({ ...cat, presence: withChances(cat.presence, new Map([["cat", presence]])) }, [
+      {},
+    ]);
     return Boolean(describer.lexicon.find(pieces.join(""), "cat"));
   };
   expect([await names(1), await names(0)]).toEqual([true, false]);

@@ -177,8 +177,13 @@ test("an export reads back whole, and no part of one reads at all", () => {
 
 test("a picture with small print matches however it is read, and its twin with another word does not", async () => {
   const page = async (day, width = 900) => {
-    const lines = range(12).map((line) => `<text x="30" y="${40 + 45 * line}">The meeting of group ${line} is on ${line === 5 ? day : "Monday"}.</text>`);
-    const image = sharp(Buffer.from(`<svg width="900" height="600" font-size="14" font-family="sans-serif">${lines.join("")}</svg>`));
+    const lines = range(12).map(
+      (line) =>
+        `<text x="30" y="${40 + 45 * line}">The meeting of group ${line} is on ${line === 5 ? day : "Monday"}.</text>`,
+    );
+    const image = sharp(
+      Buffer.from(`<svg width="900" height="600" font-size="14" font-family="sans-serif">${lines.join("")}</svg>`),
+    );
     return readPicture(await image.flatten({ background: "white" }).resize(width).jpeg({ quality: 80 }).toBuffer());
   };
   const store = new MemoryStore();
@@ -186,7 +191,8 @@ test("a picture with small print matches however it is read, and its twin with a
   await store.add(await page("Monday"), { caption: "Our rota." }, original);
   const { corrections } = await store.read();
   const matchOf = async (picture) =>
-    (await findExactMatch({ picture, text: async () => "Read anew" }, corrections, (id) => store.pictureOf(id)))?.caption;
+    (await findExactMatch({ picture, text: async () => "Read anew" }, corrections, (id) => store.pictureOf(id)))
+      ?.caption;
   for (const width of [400, 900, 1400]) expect(await matchOf(await page("Monday", width))).toBe("Our rota.");
   const twin = await page("Sunday");
   expect(samePicture(corrections[0].fingerprint, fingerprintOf(twin))).toBe(true);

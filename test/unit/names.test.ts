@@ -18,23 +18,38 @@ function nameWith(best, chances, regions = [], person = 0) {
     boxOf: () => WHOLE,
   };
   const presence = { get: (label) => (label === "person" ? person : 0.01) };
-  return named({ regions, presence }, { scores, lexicon, calibration: { logit: (_, [logit]) => logit }, tokens: zeros(4, 2) });
+  return named(
+    { regions, presence },
+    { scores, lexicon, calibration: { logit: (_, [logit]) => logit }, tokens: zeros(4, 2) },
+  );
 }
-const detected = (label, confidence = 0.9) => ({ label, category: lexicon.categoryOf(label), confidence, interest: 0.5, box: WHOLE });
+const detected = (label, confidence = 0.9) => ({
+  label,
+  category: lexicon.categoryOf(label),
+  confidence,
+  interest: 0.5,
+  box: WHOLE,
+});
 
 test("a sure name makes a region, or makes a detected one more exact", () => {
   expect(nameWith("hammer", { hammer: 0.9 }).regions).toMatchObject([{ label: "hammer" }]);
-  expect(nameWith("mallard", { mallard: 0.9 }, [detected("bird")]).regions).toMatchObject([{ label: "bird", name: "mallard" }]);
+  expect(nameWith("mallard", { mallard: 0.9 }, [detected("bird")]).regions).toMatchObject([
+    { label: "bird", name: "mallard" },
+  ]);
 });
 
 test("the detector's word gives way where SigLIP sees another thing of that sort, and none of it", () => {
-  const labelsWith = (chances) => nameWith("mallard", chances, [detected("dog"), detected("bench")]).regions.map(({ label }) => label);
+  const labelsWith = (chances) =>
+    nameWith("mallard", chances, [detected("dog"), detected("bench")]).regions.map(({ label }) => label);
   expect(labelsWith({ mallard: 0.9 })).toEqual(["bench", "mallard"]);
   expect(labelsWith({ mallard: 0.9, dog: 0.8 })).toContain("dog");
 });
 
 test("torn between names, it says the broader word and keeps its best as a guess", () => {
-  expect(nameWith("mallet", { mallet: 0.4, tool: 0.9 })).toMatchObject({ regions: [{ label: "tool" }], guess: { name: "mallet" } });
+  expect(nameWith("mallet", { mallet: 0.4, tool: 0.9 })).toMatchObject({
+    regions: [{ label: "tool" }],
+    guess: { name: "mallet" },
+  });
 });
 
 test.each(["gorilla", "baboon", "walrus"])("what may be a person is never called a %s", (animal) => {
@@ -45,7 +60,9 @@ test.each(["gorilla", "baboon", "walrus"])("what may be a person is never called
 test("the vocabulary has one word for people, and every broader word is in it", () => {
   const names = Object.keys(words.names);
   expect(names.length).toBeGreaterThan(2500);
-  expect(names.filter((name) => lexicon.categoryOf(name) === "people" && !words.names[name].activity)).toEqual(["person"]);
+  expect(names.filter((name) => lexicon.categoryOf(name) === "people" && !words.names[name].activity)).toEqual([
+    "person",
+  ]);
   expect(Object.values(words.names).filter(({ broader }) => broader && !names.includes(broader))).toEqual([]);
 });
 

@@ -7,7 +7,11 @@ import { BeamPenalty } from "../../src/pipeline/caption/penalties.ts";
 const seen = { cat: 1, kitten: 1, couch: 1, person: 1, bird: 1, dog: 0.4 };
 const common = new Set(known.common);
 const penaltyWith = (options) =>
-  new BeamPenalty(new Lexicon(words), { get: (label) => seen[label] ?? 0 }, { isCommon: (word) => common.has(word), ...options });
+  new BeamPenalty(
+    new Lexicon(words),
+    { get: (label) => seen[label] ?? 0 },
+    { isCommon: (word) => common.has(word), ...options },
+  );
 const penalty = penaltyWith();
 const PLAN = [{ label: "cat" }, { label: "couch" }];
 const costOf = (pieces, plan = PLAN, finished = true) => penalty.of(pieces, plan, finished);
@@ -59,10 +63,16 @@ test.each([
 
 test("a planned name is not taken for its parts, even half written", () => {
   const plan = [{ label: "sea lion" }];
-  expect([costOf([" A sea lion"], plan), costOf([" A sea"], plan, false), penalty.allows([" A sea lion"], plan)]).toEqual([0, 0, true]);
+  expect([
+    costOf([" A sea lion"], plan),
+    costOf([" A sea"], plan, false),
+    penalty.allows([" A sea lion"], plan),
+  ]).toEqual([0, 0, true]);
 });
 
 test("at level 1 a second thing costs", () => {
-  const costs = [" A sleeping cat", " A cat on a couch"].map((text) => penaltyWith({ mostThings: 1 }).of([text], [PLAN[0]], true));
+  const costs = [" A sleeping cat", " A cat on a couch"].map((text) =>
+    penaltyWith({ mostThings: 1 }).of([text], [PLAN[0]], true),
+  );
   expect([costs[0], costs[1] > 0]).toEqual([0, true]);
 });

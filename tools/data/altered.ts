@@ -14,7 +14,13 @@ const LETTER_WIDTH = 0.72;
 export async function lettered(file: string, text: string, random: Random): Promise<Picture> {
   const { width, height } = await sharp(file).metadata();
   const words = random.shuffled(wordsOf(text));
-  const [fill, stroke] = random.pick([["white", "black"], ["white", "black"], ["white", "none"], ["yellow", "black"], ["black", "white"]]);
+  const [fill, stroke] = random.pick([
+    ["white", "black"],
+    ["white", "black"],
+    ["white", "none"],
+    ["yellow", "black"],
+    ["black", "white"],
+  ]);
   const [font, weight, capitals] = [random.pick(FONTS), random.pick(["bold", "bold", "normal"]), random.chance(0.6)];
   const lines = random.pick([[0.13], [0.94], [0.13, 0.94], [0.84, 0.95]]).map((place) => {
     const line = words.splice(0, random.integer(2, 6)).join(" ");
@@ -31,6 +37,8 @@ export async function blurred(file: string, pixels: number, random: Random): Pro
   const width = 2 * Math.ceil(1.5 * pixels) + 1;
   const image = random.chance(0.6)
     ? sharp(file).blur(pixels)
-    : sharp(file).blur(Math.max(0.3, pixels / 6)).convolve({ width, height: 3, kernel: Array<number>(3 * width).fill(1) });
+    : sharp(file)
+        .blur(Math.max(0.3, pixels / 6))
+        .convolve({ width, height: 3, kernel: Array<number>(3 * width).fill(1) });
   return readPicture(await image.jpeg().toBuffer());
 }

@@ -49,7 +49,10 @@ function fromTeacher({ caption: text, subject }: CaptionedPicture, lexicon: Lexi
   const found = subject && lexicon.find(text, subject.name);
   const others = lexicon.mentions(text).filter(({ start, end }) => !found || end <= found.start || start >= found.end);
   const label = found && (lexicon.kindsOf(subject.name).find((kind) => lexicon.isExhaustive(kind)) ?? found.label);
-  const mentions = [...others.map((noun) => ({ ...noun, boxes: [] })), ...(label ? [{ ...found, label, boxes: [subject.box] }] : [])];
+  const mentions = [
+    ...others.map((noun) => ({ ...noun, boxes: [] })),
+    ...(label ? [{ ...found, label, boxes: [subject.box] }] : []),
+  ];
   return { objects: [], captions: [{ text, mentions: sortBy(mentions, ["start"]) }] };
 }
 
@@ -87,10 +90,16 @@ const MATCH_IOU = 0.4;
  * The detections that are the thing mentioned, by one of its boxes or all of them together. Patches are coarse and
  * a small thing's box seldom matches, so the closest of that name stands in.
  */
-export function meantBy<Item extends Region>({ label, boxes }: GroundedMention, regions: Item[], lexicon: Lexicon): Item[] {
+export function meantBy<Item extends Region>(
+  { label, boxes }: GroundedMention,
+  regions: Item[],
+  lexicon: Lexicon,
+): Item[] {
   const places = boxes.length ? [...boxes, enclose(boxes)] : [WHOLE];
   const fit = (region: Item): number => Math.max(...places.map((box) => iou(box, region.box)));
-  const alike = regions.filter((region) => lexicon.kindsOf(nameOf(region)).includes(label) || lexicon.kindsOf(label).includes(region.label));
+  const alike = regions.filter(
+    (region) => lexicon.kindsOf(nameOf(region)).includes(label) || lexicon.kindsOf(label).includes(region.label),
+  );
   const bar = Math.min(MATCH_IOU, Math.max(...alike.map(fit)));
   return alike.filter((region) => fit(region) >= bar);
 }

@@ -30,4 +30,3 @@ export function listedNames(): NameList {
   }
   return list;
 }
-

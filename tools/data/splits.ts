@@ -1,7 +1,14 @@
 /** Which of the training pictures train the weights, and which are kept aside. */
 import { partition } from "es-toolkit";
 import { Random } from "../../src/shared/random.ts";
-import { hasPixels, type AnyPhoto, type CocoPhoto, type Dataset, type EntitiesPhoto, type WildPicture } from "./dataset.ts";
+import {
+  hasPixels,
+  type AnyPhoto,
+  type CocoPhoto,
+  type Dataset,
+  type EntitiesPhoto,
+  type WildPicture,
+} from "./dataset.ts";
 
 /** No stage but calibration sees these, so that what it fits holds for new pictures. */
 const CALIBRATION_SHARE = 0.12;
@@ -29,6 +36,10 @@ export function splitsOf(data: Dataset): Record<"training" | "calibration", Spli
     split(data.entities("train")),
     split(data.read<WildPicture>("wild", "train.jsonl")),
   ];
-  const [training, calibration] = [0, 1].map((side) => ({ coco: coco[side], entities: entities[side], wild: wild[side] }));
+  const [training, calibration] = [0, 1].map((side) => ({
+    coco: coco[side],
+    entities: entities[side],
+    wild: wild[side],
+  }));
   return { training, calibration };
 }

@@ -28,7 +28,9 @@ const senses = once((): Map<string, Sense[]> => {
   return new Map(Object.values(groupBy(all, ({ word }) => `:${word}`)).map((own) => [own[0].word, own]));
 });
 
-const nounSynsets = once(() => new Map(linesOf("data.noun").map((line) => [`1:${line.slice(0, 8)}`, line.split("|")[0]])));
+const nounSynsets = once(
+  () => new Map(linesOf("data.noun").map((line) => [`1:${line.slice(0, 8)}`, line.split("|")[0]])),
+);
 
 export const sensesOf = (word: string): Sense[] => senses().get(word.toLowerCase()) ?? [];
 

@@ -2,7 +2,13 @@
 import { readPicture } from "../../src/node/picture-file.ts";
 import type { Analysis } from "../../src/pipeline/analysis.ts";
 import type { Describer } from "../../src/pipeline/describe.ts";
-import { captionOf, DEFAULT_STYLE, imageTextOf, type Description, type RegionId } from "../../src/shared/description.ts";
+import {
+  captionOf,
+  DEFAULT_STYLE,
+  imageTextOf,
+  type Description,
+  type RegionId,
+} from "../../src/shared/description.ts";
 
 export interface Heard {
   caption: string;

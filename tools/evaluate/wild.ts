@@ -24,7 +24,13 @@ async function naming(listening: Listening, name: string, counted: (heard: Heard
   const rows = Object.entries(groupBy(results, ({ set }) => set)).map(([set, own]) => {
     const verdicts = own.map((result) => namingVerdict({ ...result, heard: counted(result) }, result));
     const warned = percent(own.map(({ caption }) => hasWarning(caption)));
-    return { Set: set, Pictures: own.length, ...percentages(verdicts, NAMING), "Any warning %": warned, Words: meanWords(own) };
+    return {
+      Set: set,
+      Pictures: own.length,
+      ...percentages(verdicts, NAMING),
+      "Any warning %": warned,
+      Words: meanWords(own),
+    };
   });
   printTable(upperFirst(name), rows);
 }

@@ -81,8 +81,9 @@ export async function evaluateWords(evaluation: Evaluation): Promise<void> {
   }
   await report();
   if (evaluation.limit < CORRECTIONS) return;
-  await learning.teach(filler.slice(0, CORRECTIONS - EACH * subjects.length),
-    async (photo) => [await evaluation.analysis(photo), { caption: feedbackOn(photo, evaluation).caption }],
-  );
+  await learning.teach(filler.slice(0, CORRECTIONS - EACH * subjects.length), async (photo) => [
+    await evaluation.analysis(photo),
+    { caption: feedbackOn(photo, evaluation).caption },
+  ]);
   await report();
 }

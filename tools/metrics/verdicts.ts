@@ -7,7 +7,8 @@ export const ANSWERING = ["right", "unsure", "wrong"] as const;
 
 const TOLERANCE = 0.05;
 
-export const hasWarning = (caption: string): boolean => intersection(plainWords(caption), ["unsure", "perhaps"]).length > 0;
+export const hasWarning = (caption: string): boolean =>
+  intersection(plainWords(caption), ["unsure", "perhaps"]).length > 0;
 
 /** "missed" is the one that harms: the subject is wrong or absent, and nothing warns the reader. */
 export function namingVerdict(

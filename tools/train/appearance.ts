@@ -45,17 +45,24 @@ const PHOTOS = { coco: 700, entities: 300, wild: 500 };
 export async function trainAppearance(run: TrainingRun): Promise<void> {
   const [encodings, lexicon] = [await Encodings.open(run), await loadLexicon()];
   const scorer = await LabelScorer.load(nodeRuntime, modelFiles, lexicon);
-  const items = await each("Encoding", examplesOf(run, lexicon), async ({ photo, picture = () => viewOfPhoto(photo), kind, traits }) => {
-    const [{ patches }, embeddings] = [await encodings.of(photo.id, picture), await windowEmbeddings(run, photo, picture)];
-    const known = { blurred: 0, ...traits };
-    return {
-      ...appearanceInputs(patches, embeddings, await scorer.score(embeddings)),
-      patches,
-      kind: ints([KINDS.indexOf(kind)], [1, 1]),
-      targets: floats(TRAITS.map((trait) => known[trait] ?? 0)),
-      weights: floats(TRAITS.map((trait) => Number(known[trait] !== undefined))),
-    };
-  });
+  const items = await each(
+    "Encoding",
+    examplesOf(run, lexicon),
+    async ({ photo, picture = () => viewOfPhoto(photo), kind, traits }) => {
+      const [{ patches }, embeddings] = [
+        await encodings.of(photo.id, picture),
+        await windowEmbeddings(run, photo, picture),
+      ];
+      const known = { blurred: 0, ...traits };
+      return {
+        ...appearanceInputs(patches, embeddings, await scorer.score(embeddings)),
+        patches,
+        kind: ints([KINDS.indexOf(kind)], [1, 1]),
+        targets: floats(TRAITS.map((trait) => known[trait] ?? 0)),
+        weights: floats(TRAITS.map((trait) => Number(known[trait] !== undefined))),
+      };
+    },
+  );
 
   const graph = new Graph({ differentiable: true });
   const { kinds, traits } = appearanceNetwork(graph, CAPTIONER.spec.sizes);

@@ -38,12 +38,19 @@ export async function calibrate(run: TrainingRun): Promise<void> {
   const [encodings, lexicon] = [await Encodings.open(run), await loadLexicon()];
   const scorer = await LabelScorer.load(nodeRuntime, modelFiles, lexicon);
   const { coco, entities, wild } = splitsOf(run.data).calibration;
-  const pictures = [...coco, ...entities.filter(checklistOf), ...wild.filter(hasSubject).filter(({ label }) => lexicon.nameOf(label))];
+  const pictures = [
+    ...coco,
+    ...entities.filter(checklistOf),
+    ...wild.filter(hasSubject).filter(({ label }) => lexicon.nameOf(label)),
+  ];
   const seen = await each("Scoring", pictures, async (photo): Promise<Seen> => {
     const embeddings = await windowEmbeddings(run, photo);
     return { photo, embedding: row(embeddings, 0), scores: await scorer.score(embeddings), ...truthOf(photo, lexicon) };
   });
-  const weights = { ...(await fit(run, "name", nameExamples(seen, lexicon))), ...(await fit(run, "noun", nounExamples(seen, lexicon))) };
+  const weights = {
+    ...(await fit(run, "name", nameExamples(seen, lexicon))),
+    ...(await fit(run, "noun", nounExamples(seen, lexicon))),
+  };
 
   const [calibration, head] = [new Calibration(weights), await loadDetectorHead(nodeRuntime, modelFiles, lexicon)];
   const examples: Record<string, Example[]> = { exhaustive: [], checked: [], captioned: [] };
@@ -51,12 +58,16 @@ export async function calibrate(run: TrainingRun): Promise<void> {
     const outputs = await head.run({ patches: (await encodings.ofPhoto(photo)).patches });
     for (const [index, label] of lexicon.data.detectable.entries()) {
       // Where the head takes some other thing for a picture's one subject, it is wrong.
-      const rival = "set" in photo && label !== "person" && lexicon.isExhaustive(label) && outputs.named.data[index] > 0;
+      const rival =
+        "set" in photo && label !== "person" && lexicon.isExhaustive(label) && outputs.named.data[index] > 0;
       const right = holds(label) ?? (rival ? lexicon.overlap(label, named[0]) : undefined);
       if (right === undefined || !(lexicon.isExhaustive(label) || lexicon.isChecked(label))) continue;
       // The labels whose truth we know also stand in for those that only captions taught.
       for (const regression of [lexicon.isChecked(label) ? "checked" : "exhaustive", "captioned"] as const) {
-        examples[regression].push({ inputs: calibration.detectorInputs(regression, outputs, index, scores.evidenceAnywhere(label)), right });
+        examples[regression].push({
+          inputs: calibration.detectorInputs(regression, outputs, index, scores.evidenceAnywhere(label)),
+          right,
+        });
       }
     }
   }
@@ -70,7 +81,8 @@ function truthOf(photo: Seen["photo"], lexicon: Lexicon): Pick<Seen, "named" | "
     // Its label says nothing of a table or a hand, but an animal or a vehicle would be the subject.
     const conspicuous = (label: string): boolean => ["animals", "vehicles"].includes(lexicon.categoryOf(label));
     const holds = (label: string): boolean | undefined =>
-      lexicon.kindsOf(name).includes(label) || (conspicuous(label) && !lexicon.overlap(name, label) ? false : undefined);
+      lexicon.kindsOf(name).includes(label) ||
+      (conspicuous(label) && !lexicon.overlap(name, label) ? false : undefined);
     return { named: [name], holds };
   }
   const { objects, captions } = annotate(photo, lexicon);
@@ -97,7 +109,10 @@ function nameExamples(seen: Seen[], lexicon: Lexicon): Example[] {
 function nounExamples(seen: Seen[], lexicon: Lexicon): Example[] {
   return seen.flatMap((own) => {
     const others = seen.filter((other) => other !== own && "set" in other.photo === "set" in own.photo);
-    const near = sortBy(others.map((other) => ({ other, gap: -dot(other.embedding, own.embedding) })), ["gap"]);
+    const near = sortBy(
+      others.map((other) => ({ other, gap: -dot(other.embedding, own.embedding) })),
+      ["gap"],
+    );
     const offered = uniq([...own.named, ...near.slice(0, NEIGHBOURS).flatMap(({ other }) => other.named)]);
     return offered.flatMap((label) => {
       // One picture of a single thing seldom holds another's subject too.
@@ -110,7 +125,10 @@ function nounExamples(seen: Seen[], lexicon: Lexicon): Example[] {
 async function fit(run: TrainingRun, name: Regression, examples: Example[]): Promise<Weights> {
   const graph = new Graph({ differentiable: true });
   const logits = dense(graph, graph.input("inputs"), name, REGRESSIONS[name], 1, 0);
-  const feeds = { inputs: stack(examples.map(({ inputs }) => inputs)), targets: stack(examples.map(({ right }) => [Number(right)])) };
+  const feeds = {
+    inputs: stack(examples.map(({ inputs }) => inputs)),
+    targets: stack(examples.map(({ right }) => [Number(right)])),
+  };
   const weights = await run.fit({
     name,
     graph,
@@ -127,6 +145,8 @@ async function fit(run: TrainingRun, name: Regression, examples: Example[]): Pro
   const [right, found] = [sure, examples.filter((example) => example.right)].map(
     (among) => (100 * sure.filter((example) => example.right).length) / among.length,
   );
-  console.error(`${name}: of ${examples.length} examples, the sure ones are ${right.toFixed(1)}% right and hold ${found.toFixed(1)}% of the true ones`);
+  console.error(
+    `${name}: of ${examples.length} examples, the sure ones are ${right.toFixed(1)}% right and hold ${found.toFixed(1)}% of the true ones`,
+  );
   return weights;
 }

@@ -55,7 +55,10 @@ function sentence({ text, mentions }: Caption, options: TargetOptions): TargetCa
   // The first thing nearly always has one in use.
   const withheld = options.blind ? 0 : random.pick([0, 0, 0, 0.3, 0.3, 0.6]);
   return {
-    pieces: pieces.map((piece, index) => ({ text: piece, pointer: pointerTo(kept[index], text, withheld * (index ? 1.5 : 0.3), options) })),
+    pieces: pieces.map((piece, index) => ({
+      text: piece,
+      pointer: pointerTo(kept[index], text, withheld * (index ? 1.5 : 0.3), options),
+    })),
   };
 }
 
@@ -74,7 +77,12 @@ function lonePhrases(captions: Caption[], options: TargetOptions): TargetCaption
     }));
 }
 
-function pointerTo(mention: GroundedMention, text: string, withheld: number, { image, lexicon, random }: TargetOptions): Pointer {
+function pointerTo(
+  mention: GroundedMention,
+  text: string,
+  withheld: number,
+  { image, lexicon, random }: TargetOptions,
+): Pointer {
   const region = trueRegion(mention, image, lexicon);
   // The detector sees things that touch as one, and at times one thing as two, so its count is only a hint.
   if (region.box !== WHOLE) region.count = random.pick([1, 1, 1, 1, 2, Math.min(region.count, 2), region.count]);

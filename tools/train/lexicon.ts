@@ -50,9 +50,15 @@ export async function buildLexicon(run: TrainingRun): Promise<void> {
   const isScene = (label: string): boolean => types.get(label) === "scene" && !lists.SCENERY.has(label);
   const lexicon: LexiconData = {
     nouns: Object.fromEntries([...nouns].sort()),
-    categories: Object.fromEntries(labels.map((label) => [label, categoryOf(label)]).filter(([, is]) => is !== "other")),
+    categories: Object.fromEntries(
+      labels.map((label) => [label, categoryOf(label)]).filter(([, is]) => is !== "other"),
+    ),
     names: list.names,
-    settings: labels.filter((label) => [...lists.SETTINGS, ...list.settings].includes(label) && !CHECKED.includes(label) || (isScene(label) && !exhaustive.includes(label))),
+    settings: labels.filter(
+      (label) =>
+        ([...lists.SETTINGS, ...list.settings].includes(label) && !CHECKED.includes(label)) ||
+        (isScene(label) && !exhaustive.includes(label)),
+    ),
     detectable: [],
     exhaustive,
     checked: CHECKED,
@@ -101,7 +107,8 @@ function headNouns(photos: EntitiesPhoto[]): HeadNouns {
     const singular = pluralize.singular(word);
     const rare = seen.length < Math.max(MIN_USES, MIN_HEAD_SHARE * (uses.get(word) ?? 0));
     const participle = /.{3}ing$/.test(word) && !lists.NOUNS_IN_ING.has(word);
-    if (rare || participle || type === "notvisual" || !/^[a-z]{3,}$/.test(word) || lists.NOT_THINGS.has(singular)) continue;
+    if (rare || participle || type === "notvisual" || !/^[a-z]{3,}$/.test(word) || lists.NOT_THINGS.has(singular))
+      continue;
     // Clothes such as "glasses" and "shorts" are not the plural of another thing.
     const wornInPairs = type === "clothing" && uses.get(word)! > (uses.get(singular) ?? 0);
     const label = type === "people" ? "person" : wornInPairs ? word : singular;

@@ -25,7 +25,8 @@ export function priorShifts(data: Dataset, trainedOn: AnyPhoto[], lexicon: Lexic
   ].map(shares);
   return lexicon.data.detectable.map((label, index) => {
     const shift =
-      smoothedLogOdds(PEOPLE_IN_COCO * withPeople[index] + (1 - PEOPLE_IN_COCO) * without[index]) - smoothedLogOdds(trained[index]);
+      smoothedLogOdds(PEOPLE_IN_COCO * withPeople[index] + (1 - PEOPLE_IN_COCO) * without[index]) -
+      smoothedLogOdds(trained[index]);
     // Only people are known to be too common. COCO seldom names clothes, and the photos without pixels hold no pets.
     return label === "person" ? shift : Math.max(0, shift);
   });

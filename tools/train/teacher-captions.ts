@@ -38,19 +38,28 @@ async function captionAll(run: TrainingRun): Promise<CaptionedPicture[]> {
   const model = once(() => CAPTIONER.load(nodeRuntime, modelFiles, { stock: true }));
   const usable = splitsOf(run.data)
     .training.wild.slice(0, TEACHER_PICTURES)
-    .filter((picture) => (hasSubject(picture) ? lexicon.nameOf(picture.label) : kindLabelOf(picture)?.kind === "photo"));
+    .filter((picture) =>
+      hasSubject(picture) ? lexicon.nameOf(picture.label) : kindLabelOf(picture)?.kind === "photo",
+    );
   const captioned = await each("Captioning with the teacher", usable, async (picture) => {
     const subject = hasSubject(picture) ? lexicon.nameOf(picture.label) : undefined;
     // Told the subject, the teacher words even those things that it would not have known.
     const question = `Describe this picture${subject ? ` of ${lexicon.withArticle(subject)}` : ""} in one short sentence.`;
     const said = await run.cachedText(`teacher-captions/${picture.id}`, async () => {
       const { tokens } = await teacherEncoding(run, picture);
-      const { text, complete } = await generate(await model(), tokens, { question, opening: " A", maxTokens: 22, stop: /[.,;]/ });
+      const { text, complete } = await generate(await model(), tokens, {
+        question,
+        opening: " A",
+        maxTokens: 22,
+        stop: /[.,;]/,
+      });
       return complete ? text : text.replace(/\s*\S+$/, "");
     });
     const scores = await scorer.score(await windowEmbeddings(run, picture));
     const caption = agreedPart(inCaptionStyle(said, lexicon, subject), scores, lexicon, subject);
-    return caption ? { ...picture, caption, subject: subject && { name: subject, box: scores.boxOf(subject) } } : undefined;
+    return caption
+      ? { ...picture, caption, subject: subject && { name: subject, box: scores.boxOf(subject) } }
+      : undefined;
   });
   return compact(captioned) as CaptionedPicture[];
 }
@@ -65,7 +74,10 @@ function inCaptionStyle(said: string, lexicon: Lexicon, subject = ""): string {
     .replace(/ (?:sits?|rests?|sitting|laying|lying|resting)(?= (?:on|in|atop)\b)/g, (verb) => (alive ? verb : ""));
   // It also gives definitions, brands and figures, which the student cannot see, and speaks of "the image".
   const marked = text.replace(subject, (name) => "x".repeat(name.length));
-  const kept = text.slice(0, / (?:is an? |[A-Z\d"]|(?:in the \w+ )?\w+ (?:the|this) (?:image|picture)\b)/.exec(marked)?.index);
+  const kept = text.slice(
+    0,
+    / (?:is an? |[A-Z\d"]|(?:in the \w+ )?\w+ (?:the|this) (?:image|picture)\b)/.exec(marked)?.index,
+  );
   // An answer that stopped at a comma may end on an adjective.
   return kept.slice(0, Math.max(nounSpans(kept).at(-1)?.end ?? 0, (subject && lexicon.find(kept, subject)?.end) || 0));
 }

@@ -68,7 +68,11 @@ export class TrainingRun {
     return this.publishExactly(name, mapValues(weights, toBfloat16), metadata);
   }
 
-  async publishExactly(name: WeightsName, tensors: Record<string, Storable>, metadata?: Record<string, string>): Promise<void> {
+  async publishExactly(
+    name: WeightsName,
+    tensors: Record<string, Storable>,
+    metadata?: Record<string, string>,
+  ): Promise<void> {
     await folderStore(TRAINED_FOLDER).put(name, encode(tensors, TRAINED[name], metadata));
   }
 

@@ -85,8 +85,7 @@ function newWords(
     const ordinary =
       opens && (ours.has(lower) || openers.has(lower) || lexicon.isExhaustive(lexicon.mentions(word)[0]?.label));
     const name = !shouting && word.length > 1 && word[0] !== lower[0] && !ordinary;
-    const unknown =
-      !ours.has(lower) && !common.has(lower) && /^\p{L}{3,}$/u.test(word);
+    const unknown = !ours.has(lower) && !common.has(lower) && /^\p{L}{3,}$/u.test(word);
     const isNoun = nouns.some((noun) => noun.start === start);
     return { start, end: start + word.length, name, fresh: unknown && isNoun };
   });

@@ -49,7 +49,10 @@ export function hubSource(store: FileStore, onBytes: (count: number) => void, hu
     for (const { start, key } of parts) {
       const length = Math.min(PART_BYTES, whole.length - start);
       if (!(await store.has(key))) {
-        await store.put(key, await fetchPart(`${hub}/${name}/resolve/${revision}/${pin.path}`, pin.start + start, length));
+        await store.put(
+          key,
+          await fetchPart(`${hub}/${name}/resolve/${revision}/${pin.path}`, pin.start + start, length),
+        );
       }
       whole.set(await store.get(key), start);
       onBytes(length);

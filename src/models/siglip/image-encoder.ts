@@ -29,7 +29,8 @@ export class SiglipImageEncoder {
   /** [boxes, width], each of unit length. */
   async embed(picture: Picture, boxes: Box[]): Promise<Floats> {
     const mask = stack(boxes.map((box) => GRID.map((cell) => Math.log(overlap(cell, box) / area(cell) || 1e-30))));
-    return (await this.session.run({ pixels: patchesOf(picture, SIGLIP.imageSize, SIGLIP.patchSize), mask })).embeddings;
+    return (await this.session.run({ pixels: patchesOf(picture, SIGLIP.imageSize, SIGLIP.patchSize), mask }))
+      .embeddings;
   }
 }
 
@@ -45,7 +46,10 @@ function attentionPool(g: Graph, patches: Value, mask: Value): Value {
 }
 
 export async function packSiglip(read: ReadHubFile): Promise<Record<PackName<"namer">, Bytes>> {
-  const place = { head: await read("model.safetensors#header"), start: pinOf("namer", "model.safetensors#vision").start };
+  const place = {
+    head: await read("model.safetensors#header"),
+    start: pinOf("namer", "model.safetensors#vision").start,
+  };
   const packer = new TowerPacker(new Safetensors(await read("model.safetensors#vision"), place), "vision_model");
   // One matrix holds the projections of queries, keys and values. The query is the same for every picture.
   const [weight, { data: bias }] = ["weight", "bias"].map((kind) => packer.read(`head.attention.in_proj_${kind}`));

@@ -13,9 +13,15 @@ import { SIGLIP } from "./spec.ts";
 import { tower, TowerPacker } from "./tower.ts";
 
 /** Gives a function from a text to its embedding, of unit length. */
-export async function loadTextEncoder(runtime: Runtime, read: ReadHubFile): Promise<(text: string) => Promise<Float32Array>> {
+export async function loadTextEncoder(
+  runtime: Runtime,
+  read: ReadHubFile,
+): Promise<(text: string) => Promise<Float32Array>> {
   const tokenizer = new HubTokenizer(parseJson(await read("tokenizer.json")), {});
-  const place = { head: await read("model.safetensors#header"), start: pinOf("textEncoder", "model.safetensors#text").start };
+  const place = {
+    head: await read("model.safetensors#header"),
+    start: pinOf("textEncoder", "model.safetensors#text").start,
+  };
   const packer = new TowerPacker(new Safetensors(await read("model.safetensors#text"), place), "text_model");
   const pack = packer.pack(SIGLIP.tower, {
     tokens: packer.read("embeddings.token_embedding.weight"),

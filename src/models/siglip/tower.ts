@@ -44,7 +44,6 @@ function selfAttention(g: Graph, qkv: Value, { hidden_size: width, num_attention
   return reshape(g, transpose(g, attend(g, q, k, v, size ** -0.5), [1, 0, 2]), [-1, width]);
 }
 
-
 type Tensors = Record<string, Storable>;
 
 /** Moves a tower's tensors, which all start with `prefix` in the hub's file, to their names in a pack. */
@@ -87,15 +86,15 @@ export class TowerPacker {
 export function patchesOf(picture: Picture, size: number, patch: number): Floats {
   const side = size / patch;
   const { data } = resize(picture, size, size);
-    const pixels = zeros(side * side, 3 * patch * patch);
-    for (let y = 0; y < size; y++) {
-      for (let x = 0; x < size; x++) {
-        const start = (Math.floor(y / patch) * side + Math.floor(x / patch)) * 3 * patch * patch;
-        for (let channel = 0; channel < 3; channel++) {
-          const within = (channel * patch + (y % patch)) * patch + (x % patch);
-          pixels.data[start + within] = data[(y * size + x) * 4 + channel] / 127.5 - 1;
-        }
+  const pixels = zeros(side * side, 3 * patch * patch);
+  for (let y = 0; y < size; y++) {
+    for (let x = 0; x < size; x++) {
+      const start = (Math.floor(y / patch) * side + Math.floor(x / patch)) * 3 * patch * patch;
+      for (let channel = 0; channel < 3; channel++) {
+        const within = (channel * patch + (y % patch)) * patch + (x % patch);
+        pixels.data[start + within] = data[(y * size + x) * 4 + channel] / 127.5 - 1;
       }
     }
+  }
   return pixels;
 }

@@ -9,7 +9,14 @@ import { row, zeros, type Floats } from "../../onnx/tensor.ts";
 import { weightsOf, type ModelFiles } from "../base/files.ts";
 import { KvCache, type UserAdapter } from "../base/kv-cache.ts";
 import { rowsOf, type Row } from "../base/rows.ts";
-import type { Encoding, ImageEncoder, LoadOptions, Resolution, Tokenizer, VisionLanguageModel } from "../base/vision-language.ts";
+import type {
+  Encoding,
+  ImageEncoder,
+  LoadOptions,
+  Resolution,
+  Tokenizer,
+  VisionLanguageModel,
+} from "../base/vision-language.ts";
 import { decoder, decoderConfig } from "./decoder-graph.ts";
 import { SmolVlmEncoder } from "./encoder.ts";
 import { SMOLVLM_SPEC } from "./spec.ts";

@@ -1,7 +1,14 @@
 /** Chooses, orders and words the regions of a photo. */
 import { escapeRegExp } from "es-toolkit";
 import pluralize from "pluralize";
-import { listed, sentence, sparing, withFittingArticle, withoutArticle, withoutQuotation } from "../../english/grammar.ts";
+import {
+  listed,
+  sentence,
+  sparing,
+  withFittingArticle,
+  withoutArticle,
+  withoutQuotation,
+} from "../../english/grammar.ts";
 import type { Lexicon } from "../../english/lexicon.ts";
 import { nounSpans } from "../../english/noun-phrases.ts";
 import { fixedPhrase } from "../../english/phrases.ts";
@@ -65,7 +72,10 @@ export class Captioner {
     // Whatever the sentence left out is listed too, so that a level always names all of its plan.
     const said = ({ id, label }: RankedRegion): boolean =>
       first.regions.some((region) => region.id === id || this.lexicon.overlap(region.label, label));
-    const rest = await this.list(scene, [...sentence, ...listed].filter((region) => !said(region)));
+    const rest = await this.list(
+      scene,
+      [...sentence, ...listed].filter((region) => !said(region)),
+    );
     return {
       passages: [...first.passages, ...rest.passages],
       regions: [...first.regions, ...rest.regions],
@@ -80,7 +90,12 @@ export class Captioner {
     const pieces = await this.search.sentence(cache, pointersFor(plan, detail), penalty);
     const terms = taughtTerms(scene);
     const drafted = pieces?.join("") ?? listed(plan.map((region) => this.plainPhrase(region)));
-    const spelt = plan.filter(({ taught }) => taught).reduce(speltAsTaught, plan.reduce((text, region) => this.withOwnArticle(text, region), drafted));
+    const spelt = plan
+      .filter(({ taught }) => taught)
+      .reduce(
+        speltAsTaught,
+        plan.reduce((text, region) => this.withOwnArticle(text, region), drafted),
+      );
     const text = sparing(terms, (words) => sentence(withoutQuotation(words)), spelt);
     const regions = ground(text, [...plan, ...scene.regions], this.lexicon);
     return { passages: text ? [passage("model", "caption", text, regions)] : [], regions, planned: plan };
@@ -92,7 +107,9 @@ export class Captioner {
     const cache = await this.model.continue(scene.image, scene.user);
     const phrases = await this.search.phrases(cache, planned.map(pointerTo));
     const regions = planned
-      .map((region, index) => mentioned(region, this.phraseFor(region, phrases[index], scene) ?? this.plainPhrase(region)))
+      .map((region, index) =>
+        mentioned(region, this.phraseFor(region, phrases[index], scene) ?? this.plainPhrase(region)),
+      )
       // Hair is worth a mention for its colour or length, and not for being there.
       .filter(({ words }) => words !== "hair");
     const text = fixedPhrase("alsoVisible", listed(regions.map(({ words }) => words)));
@@ -100,7 +117,10 @@ export class Captioner {
   }
 
   penalty({ presence }: Pick<Scene, "presence">, mostThings?: number): BeamPenalty {
-    return new BeamPenalty(this.lexicon, presence, { isCommon: (word) => this.vocabulary.common.has(word), mostThings });
+    return new BeamPenalty(this.lexicon, presence, {
+      isCommon: (word) => this.vocabulary.common.has(word),
+      mostThings,
+    });
   }
 
   /** The decoder puts "a" before names that it has seldom seen, plural or not. */
@@ -110,7 +130,9 @@ export class Captioner {
     if (!noun || region.taught || this.lexicon.withArticle(name) !== name) return text;
     // In "a cheese pizza" the article is the pizza's, and in "a tile" it is right.
     const isHead = !nounSpans(text).some(({ start }) => start === noun.end + 1);
-    return isHead && text.slice(noun.start, noun.end).toLowerCase() === name.toLowerCase() ? withoutArticle(text, noun) : text;
+    return isHead && text.slice(noun.start, noun.end).toLowerCase() === name.toLowerCase()
+      ? withoutArticle(text, noun)
+      : text;
   }
 
   private plainPhrase(region: Region): string {

@@ -15,7 +15,9 @@ export function ground(text: string, regions: RankedRegion[], lexicon: Lexicon):
     const mention = lexicon.find(text, nameOf(region)) ?? lexicon.findAlike(text, region.label);
     return mention ? { region, mention } : [];
   });
-  const exactFirst = partition(matches, ({ region, mention }) => [region.label, region.name].includes(mention.label)).flat();
+  const exactFirst = partition(matches, ({ region, mention }) =>
+    [region.label, region.name].includes(mention.label),
+  ).flat();
   const found = sortBy(
     uniqBy(exactFirst, ({ mention }) => mention.start),
     [({ mention }) => mention.start],

@@ -74,7 +74,11 @@ export class BeamPenalty {
   /** Whether finished words are fit to be spoken. The penalty only makes it likely that the best beam's are. */
   allows(pieces: string[], plan: Pointer[]): boolean {
     const own = withoutPlanned(pieces.join(""), plan, true);
-    return !pieces.some(stutters) && !this.unknownWords(own).length && this.chancesIn(own).every((chance) => chance >= LEAST_CHANCE);
+    return (
+      !pieces.some(stutters) &&
+      !this.unknownWords(own).length &&
+      this.chancesIn(own).every((chance) => chance >= LEAST_CHANCE)
+    );
   }
 
   names(text: string, { label }: Pointer): boolean {
@@ -108,6 +112,9 @@ function withoutPlanned(text: string, plan: Pointer[], finished: boolean): strin
   return labels.reduce((rest, label) => {
     const blanked = rest.replace(new RegExp(`(?<!\\p{L})${escapeRegExp(label)}(?:e?s)?(?!\\p{L})`, "giu"), ";");
     const starts = finished ? [] : [...blanked.matchAll(/(?<= )\p{L}/gu)].map(({ index }) => index);
-    return blanked.slice(0, starts.find((start) => label.toLowerCase().startsWith(blanked.slice(start).toLowerCase())));
+    return blanked.slice(
+      0,
+      starts.find((start) => label.toLowerCase().startsWith(blanked.slice(start).toLowerCase())),
+    );
   }, text);
 }

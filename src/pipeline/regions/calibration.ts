@@ -44,7 +44,11 @@ export class Calibration {
       if (!scores.has(label)) return undefined;
       const [index, evidence] = [lexicon.data.detectable.indexOf(label), scores.evidenceAnywhere(label)];
       if (index < 0) return sigmoid(this.logit("noun", evidence));
-      const regression = lexicon.isExhaustive(label) ? "exhaustive" : lexicon.isChecked(label) ? "checked" : "captioned";
+      const regression = lexicon.isExhaustive(label)
+        ? "exhaustive"
+        : lexicon.isChecked(label)
+          ? "checked"
+          : "captioned";
       return sigmoid(this.logit(regression, this.detectorInputs(regression, head, index, evidence)));
     };
     return { get: memoize(chance) };

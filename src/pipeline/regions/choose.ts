@@ -32,7 +32,9 @@ export function sayable(ranked: RankedRegion[], lexicon: Lexicon): RankedRegion[
   // A thing is said by its most exact name, at the rank of its best one.
   const exact = (region: RankedRegion): RankedRegion => {
     const narrower = sure.find(({ label }) => lexicon.kindsOf(label).indexOf(region.label) > 0);
-    return narrower && !region.taught ? { ...narrower, salience: Math.max(narrower.salience, region.salience) } : region;
+    return narrower && !region.taught
+      ? { ...narrower, salience: Math.max(narrower.salience, region.salience) }
+      : region;
   };
   const worthSaying = (region: RankedRegion, rank: number): boolean =>
     !rank || (!goesWithoutSaying(region) && (wearer || !isWorn(region.category)));
@@ -46,7 +48,9 @@ export function planFor(ranked: RankedRegion[], detail: number, lexicon: Lexicon
     .filter(({ salience }, rank) => !rank || salience >= Math.min(least, SALIENCE.sentence))
     .slice(0, detail);
   const [worn, others] = partition(chosen, (region) => isWorn(region.category) && region !== chosen[0]);
-  const things = others.filter(({ salience }, rank) => !rank || salience >= SALIENCE.sentence).slice(0, SENTENCE.things);
+  const things = others
+    .filter(({ salience }, rank) => !rank || salience >= SALIENCE.sentence)
+    .slice(0, SENTENCE.things);
   // Clothes join a sentence about their wearer easily, and make no sense without one.
   const wearer = things.some(({ category }) => category === "people" || category === "animals");
   const clothes = worn.filter(({ salience }) => wearer && salience >= SALIENCE.worn).slice(0, SENTENCE.worn);

@@ -27,7 +27,11 @@ export class Detector {
     return new Detector(await loadDetectorHead(runtime, files, lexicon), calibration, lexicon);
   }
 
-  async detect({ patches, tokens }: Encoding, scores: LabelScores, options: DetectOptions = { openVocabulary: true }): Promise<Detections> {
+  async detect(
+    { patches, tokens }: Encoding,
+    scores: LabelScores,
+    options: DetectOptions = { openVocabulary: true },
+  ): Promise<Detections> {
     const { calibration, lexicon } = this;
     const head = await this.head.run({ patches });
     const presence = calibration.presence(head, scores, lexicon);

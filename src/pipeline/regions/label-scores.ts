@@ -116,7 +116,8 @@ function sharesOf(logits: Float32Array, top: number, { names, isName }: LabelTab
     if (isName[index]) total += weights[index];
   }
   // A label that does not compete gets the share that it would have if it alone joined in.
-  for (let index = 0; index < logits.length; index++) if (!isName[index]) shares[index] = weights[index] / (total + weights[index]);
+  for (let index = 0; index < logits.length; index++)
+    if (!isName[index]) shares[index] = weights[index] / (total + weights[index]);
   for (const { index, kinds } of names) for (const kind of kinds) shares[kind] += weights[index] / total;
   return shares;
 }

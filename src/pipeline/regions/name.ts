@@ -41,11 +41,14 @@ export function named({ regions: detected, presence }: Detections, naming: Namin
   for (const [window, best] of scores.best.entries()) {
     if (lexicon.data.names[best].activity || isBarred(best)) continue;
     // Among the faint votes of a part, a word as broad as "food" wins by its many kinds alone.
-    const candidates = lexicon.namesFor(best).slice(0, window ? 1 : undefined).map((name) => {
-      const chance = sigmoid(calibration.logit("name", scores.evidence(name, window)));
-      // Among so many windows some name always fits by luck, so a part must also pass the check that allows for that.
-      return { name, chance: window ? chance * presence.get(name)! : chance };
-    });
+    const candidates = lexicon
+      .namesFor(best)
+      .slice(0, window ? 1 : undefined)
+      .map((name) => {
+        const chance = sigmoid(calibration.logit("name", scores.evidence(name, window)));
+        // Among so many windows some name always fits by luck, so a part must also pass the check that allows for that.
+        return { name, chance: window ? chance * presence.get(name)! : chance };
+      });
     const sure = candidates.find(({ chance }) => chance >= SURE);
     if (!window && sure !== candidates[0]) [guess] = candidates;
     if (!sure || lexicon.categoryOf(sure.name) === "people") continue;
@@ -63,7 +66,15 @@ export function named({ regions: detected, presence }: Detections, naming: Namin
     } else if (!known) {
       const box = lexicon.isSetting(name) ? WHOLE : scores.boxOf(name);
       const features = unit(pool(tokens, box));
-      regions.push({ label: name, category: lexicon.categoryOf(name), box, features, confidence: chance, interest, count: 1 });
+      regions.push({
+        label: name,
+        category: lexicon.categoryOf(name),
+        box,
+        features,
+        confidence: chance,
+        interest,
+        count: 1,
+      });
     }
   }
   const checked = withChances(presence, chances);
@@ -83,6 +94,7 @@ function mightNameAPerson(name: string, { regions, presence }: Detections, { sco
   if (lexicon.categoryOf(name) !== "animals" || presence.get("person")! < MAY_BE_PERSON) return false;
   const kinds = lexicon.kindsOf(name);
   if (kinds.some((kind) => PRIMATES.includes(kind))) return true;
-  if (lexicon.isExhaustive(name) || regions.some((region) => isTrusted(region) && kinds.includes(region.label))) return false;
+  if (lexicon.isExhaustive(name) || regions.some((region) => isTrusted(region) && kinds.includes(region.label)))
+    return false;
   return regions.some(({ category, box }) => category === "people" && iou(box, scores.boxOf(name)) > SAME_PLACE);
 }

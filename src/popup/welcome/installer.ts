@@ -9,7 +9,8 @@ async function installAll(files: File[] | undefined, onProgress: (share: number)
   const roles = await missingRoles(privateStore);
   let received = 0;
   const advance = (bytes: number): void => onProgress((received += bytes) / sumBy(roles, downloadBytes));
-  for (const role of roles) await install(role, files ? folderSource(files) : hubSource(privateStore, advance), privateStore);
+  for (const role of roles)
+    await install(role, files ? folderSource(files) : hubSource(privateStore, advance), privateStore);
 }
 
 export type Installer = typeof installAll;
