@@ -78,7 +78,8 @@ export class Lexicon {
 
   /** "an apple", "rice", "scissors", "the moon". */
   withArticle(name: string): string {
-    const plural = pluralize.isPlural(name) && !pluralize.isSingular(name);
+    // "Sheep" and "scissors" are both the same in either number.
+    const plural = pluralize.isPlural(name) && (name.endsWith("s") || !pluralize.isSingular(name));
     const article = this.data.names[name]?.article ?? (plural ? "" : "a");
     return withAn(`${article} ${name}`).trim();
   }

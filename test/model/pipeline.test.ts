@@ -34,14 +34,21 @@ test.each([
   expect(drafts[0].map((piece, index) => Boolean(describer.lexicon.find(piece, labels[index])))).toEqual([true, true]);
 });
 
-test("the beam search does not name what the detector rules out", async () => {
-  const names = async (presence) => {
-    const [pieces] = await searchIn({ ...cat, presence: withChances(cat.presence, new Map([["cat", presence]])) }, [
-      {},
-    ]);
-    return Boolean(describer.lexicon.find(pieces.join(""), "cat"));
+test("no sentence names what the detector rules out", async () => {
+  const names = async (chance) => {
+    const scene = { ...cat, presence: withChances(cat.presence, new Map([["cat", chance]])) };
+    return Boolean(describer.lexicon.find(captionOf(await describer.captioner.tell(scene, [], 1)), "cat"));
   };
   expect([await names(1), await names(0)]).toEqual([true, false]);
+});
+
+test.each([
+  ["pagoda", /^A .*pagoda/],
+  ["flower", /flower|dahlia/],
+  ["chat", /^A screenshot of a chat\.$/],
+  ["chart", /^A bar chart titled “Cups of coffee this week”\.$/],
+])("the %s, which COCO has no word for, is named", async (name, caption) => {
+  expect(captionOf(await describer.describe(await analysisOf(`demo/photos/${name}.jpg`), DEFAULT_STYLE))).toMatch(caption);
 });
 
 test("“more” goes on from region ids, names none twice, and ends", async () => {

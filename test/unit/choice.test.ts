@@ -52,7 +52,7 @@ test("at high levels clothes join the sentence, and scenery that few would menti
 });
 
 test("a thing is said by its most exact name", () => {
-  expect(labelsOf(planned([region("building", 1, 0.9), region("lighthouse")], 3))).toEqual(["lighthouse"]);
+  expect(labelsOf(planned([region("building", 1, 0.9), region("cathedral")], 3))).toEqual(["cathedral"]);
 });
 
 test("more detail leaves out what was said in other words, and what goes without saying", () => {

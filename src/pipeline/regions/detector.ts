@@ -7,12 +7,15 @@ import { Graph } from "../../onnx/graph.ts";
 import type { Runtime, Session } from "../../onnx/runtime.ts";
 import { Calibration } from "./calibration.ts";
 import { detect, detectorHead, type Detections } from "./detect.ts";
-import type { LabelScores } from "./label-scores.ts";
+import { WINDOWS, type LabelScores } from "./label-scores.ts";
 import { named } from "./name.ts";
 
 export interface DetectOptions {
-  /** False for pictures made of words, where SigLIP would name whatever they speak of. */
-  openVocabulary: boolean;
+  /**
+   * What SigLIP may name. It reads, and would name whatever a picture's words speak of. So with text in a picture it
+   * names only a sure subject, and in a picture made of text nothing.
+   */
+  names: "all" | "subject" | "none";
 }
 
 export class Detector {
@@ -30,13 +33,16 @@ export class Detector {
   async detect(
     { patches, tokens }: Encoding,
     scores: LabelScores,
-    options: DetectOptions = { openVocabulary: true },
+    options: DetectOptions = { names: "all" },
   ): Promise<Detections> {
     const { calibration, lexicon } = this;
     const head = await this.head.run({ patches });
     const presence = calibration.presence(head, scores, lexicon);
     const detections = { regions: detect(head, presence, tokens, lexicon), presence };
-    return options.openVocabulary ? named(detections, { scores, calibration, lexicon, tokens }) : detections;
+    if (options.names === "none") return detections;
+    const all = options.names === "all";
+    const result = named(detections, { scores, calibration, lexicon, tokens }, all ? WINDOWS.length : 1);
+    return all ? result : { ...result, guess: undefined };
   }
 }
 

@@ -6,7 +6,7 @@ import { pool } from "../../models/base/grid.ts";
 import { sigmoid, unit, type Floats } from "../../onnx/tensor.ts";
 import { SURE, withChances, type Calibration } from "./calibration.ts";
 import type { Detections } from "./detect.ts";
-import type { LabelScores } from "./label-scores.ts";
+import { WINDOWS, type LabelScores } from "./label-scores.ts";
 import { isTrusted, nameOf, type Region } from "./region.ts";
 
 /** SigLIP's best name for the picture, where it is not sure enough to be said plainly. */
@@ -30,7 +30,8 @@ const SAME_PLACE = 0.5;
 /** Lower, since windows give only a rough box. */
 const RIVAL_IOU = 0.15;
 
-export function named({ regions: detected, presence }: Detections, naming: Naming): Detections {
+/** Only the first so many `windows` are named. The first is the whole picture. */
+export function named({ regions: detected, presence }: Detections, naming: Naming, windows = WINDOWS.length): Detections {
   const { scores, calibration, lexicon, tokens } = naming;
   const mistaken = detected.filter((region) => isMistaken(region, naming));
   const regions = difference(detected, mistaken);
@@ -38,7 +39,7 @@ export function named({ regions: detected, presence }: Detections, naming: Namin
   const isBarred = (name: string): boolean => mightNameAPerson(name, { regions: detected, presence }, naming);
   let guess: Guess | undefined;
 
-  for (const [window, best] of scores.best.entries()) {
+  for (const [window, best] of scores.best.slice(0, windows).entries()) {
     if (lexicon.data.names[best].activity || isBarred(best)) continue;
     // Among the faint votes of a part, a word as broad as "food" wins by its many kinds alone.
     const candidates = lexicon
