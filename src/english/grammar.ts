@@ -3,7 +3,7 @@ import { escapeRegExp, upperFirst } from "es-toolkit";
 import { wordsOf } from "./words.ts";
 
 const NEEDS_MORE =
-  /(?:[,-]|\b(?:an?|the|and|or|of|in|on|at|with|to|by|for|from|is|are|has|his|her|their|its|that|while))$/i;
+  /(?:[,-]|\b(?:an?|the|and|or|of|in|on|at|with|to|by|for|from|is|are|has|his|her|their|its|that|while|as|into|onto|near|under))$/i;
 export const endsMidPhrase = (text: string): boolean => NEEDS_MORE.test(text.trim());
 
 export const withAn = (text: string): string =>
@@ -22,7 +22,7 @@ export function sentence(text: string): string {
 /** Low resolution is too coarse to read at, so what a caption says is written somewhere is a guess. */
 export const withoutQuotation = (caption: string): string =>
   caption.replace(
-    /\s(?:(?:that|which)\s)?(?:says|saying|reads|(?:has|with) the (?:words?|title|number)|titled)\b(?! an? ).*|\s".*/,
+    /\s(?:(?:that|which)\s(?:is\s|are\s)?)?(?:labell?ed|says|saying|reads|(?:has|with) the (?:words?|title|number)|titled)\b(?! an? ).*|\s".*/,
     "",
   );
 

@@ -58,6 +58,7 @@ test.each([
 
 test("a caption does not guess at what a sign says", () => {
   expect(withoutQuotation("A sign that says open on a door")).toBe("A sign");
+  expect(withoutQuotation("Some boxes that are labeled as")).toBe("Some boxes");
   expect(withoutQuotation("A child reads a book")).toBe("A child reads a book");
 });
 

@@ -13,7 +13,7 @@ import { named } from "./name.ts";
 export interface DetectOptions {
   /**
    * What SigLIP may name. It reads, and would name whatever a picture's words speak of. So with text in a picture it
-   * names only a sure subject, and in a picture made of text nothing.
+   * names only the whole, and in a picture made of text nothing.
    */
   names: "all" | "subject" | "none";
 }
@@ -40,9 +40,7 @@ export class Detector {
     const presence = calibration.presence(head, scores, lexicon);
     const detections = { regions: detect(head, presence, tokens, lexicon), presence };
     if (options.names === "none") return detections;
-    const all = options.names === "all";
-    const result = named(detections, { scores, calibration, lexicon, tokens }, all ? WINDOWS.length : 1);
-    return all ? result : { ...result, guess: undefined };
+    return named(detections, { scores, calibration, lexicon, tokens }, options.names === "all" ? WINDOWS.length : 1);
   }
 }
 
