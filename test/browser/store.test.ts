@@ -6,6 +6,7 @@ import { afterAll, expect, test } from "vitest";
 import lock from "../../models/lock.json";
 import { launch } from "../../tools/harness/launch.ts";
 import { serve } from "../../tools/harness/serve.ts";
+import { localHub } from "./local-hub.ts";
 import { expectAccessible, nameMatching, photo, targetAt, textOf, until } from "./support.ts";
 
 const folder = mkdtempSync(path.join(tmpdir(), "altogether-"));
