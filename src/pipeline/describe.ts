@@ -85,10 +85,9 @@ export class Describer {
     const appearance = await time("appearance", async () =>
       classifyAppearance(await this.appearance.run(appearanceInputs(patches, embeddings, scores)), scores, picture),
     );
-    const names = appearance.fine && !appearance.fine.depicts ? "none" : appearance.text === "likely" ? "subject" : "all";
-    const detections = await time("regions", () =>
-      this.planner.detect({ patches, tokens }, scores, { names }),
-    );
+    const names =
+      appearance.fine && !appearance.fine.depicts ? "none" : appearance.text === "likely" ? "subject" : "all";
+    const detections = await time("regions", () => this.planner.detect({ patches, tokens }, scores, { names }));
     const regions = await this.planner.rank(detections.regions);
     const presence = withChances(detections.presence, new Map([["child", appearance.child]]));
     const slow = this.atFullResolution(picture, appearance);

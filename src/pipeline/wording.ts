@@ -71,7 +71,11 @@ async function captionOfScene(
   }
   const { passages, regions } = await captioner.caption(analysis, detail);
   // In a picture with text, the guess may come from its words.
-  const open = guess && analysis.appearance.text !== "likely" && leavesSubjectOpen(guess, salient, lexicon) && !lexicon.find(passages[0].text, guess.name);
+  const open =
+    guess &&
+    analysis.appearance.text !== "likely" &&
+    leavesSubjectOpen(guess, salient, lexicon) &&
+    !lexicon.find(passages[0].text, guess.name);
   if (!open) return { passages, regions };
   const hedge = passage("model", "guess", fixedPhrase("perhapsName", lexicon.withArticle(guess.name)));
   return { passages: [...passages, hedge], regions, unsure: "lowProbability" };

@@ -32,7 +32,7 @@ export const DEFAULT_SETTINGS: Settings = {
   shortMarker: false,
   cue: "none",
   translate: false,
-  // Chosen by the comparison in docs/evaluation.md.
+  // docs/evaluation.md has the reasons.
   augment: ["picture", "joint"],
 };
 

@@ -48,7 +48,9 @@ test.each([
   ["chat", /^A screenshot of a chat\.$/],
   ["chart", /^A bar chart titled “Cups of coffee this week”\.$/],
 ])("the %s, which COCO has no word for, is named", async (name, caption) => {
-  expect(captionOf(await describer.describe(await analysisOf(`demo/photos/${name}.jpg`), DEFAULT_STYLE))).toMatch(caption);
+  expect(captionOf(await describer.describe(await analysisOf(`demo/photos/${name}.jpg`), DEFAULT_STYLE))).toMatch(
+    caption,
+  );
 });
 
 test("“more” goes on from region ids, names none twice, and ends", async () => {

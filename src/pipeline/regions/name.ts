@@ -31,7 +31,11 @@ const SAME_PLACE = 0.5;
 const RIVAL_IOU = 0.15;
 
 /** Only the first so many `windows` are named. The first is the whole picture. */
-export function named({ regions: detected, presence }: Detections, naming: Naming, windows = WINDOWS.length): Detections {
+export function named(
+  { regions: detected, presence }: Detections,
+  naming: Naming,
+  windows = WINDOWS.length,
+): Detections {
   const { scores, calibration, lexicon, tokens } = naming;
   const mistaken = detected.filter((region) => isMistaken(region, naming));
   const regions = difference(detected, mistaken);

@@ -18,7 +18,7 @@ export interface Strategy {
   ordering: "learned" | "rules";
 }
 
-/** Chosen by the ablation in docs/evaluation.md. */
+/** docs/evaluation.md has the reasons. */
 const DEFAULT_STRATEGY: Strategy = { grouping: true, ordering: "learned" };
 
 export class Planner {
