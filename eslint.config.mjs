@@ -26,7 +26,7 @@ const BROWSER_SIDE = [
   ["src/offscreen/worker", "src/popup/components"],
   // One row, since contexts never import each other.
   ["src/background", "src/content", "src/offscreen/host"].concat(
-    ["toolbar", "panel", "options", "welcome"].map((page) => `src/popup/${page}`),
+    ["toolbar", "panel", "options", "welcome", "describe"].map((page) => `src/popup/${page}`),
   ),
 ];
 const NODE_SIDE = [

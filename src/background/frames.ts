@@ -1,6 +1,7 @@
 import browser from "webextension-polyfill";
-import { deliver } from "../browser/messages.ts";
-import type { Protocol } from "../shared/protocol.ts";
+import { callPage, deliver } from "../browser/messages.ts";
+import type { Protocol, TabPictures } from "../shared/protocol.ts";
+import { originPattern } from "../shared/settings.ts";
 
 /** Asks every frame of a tab that answers. */
 export async function askFrames<Answer>(tabId: number, ask: (frameId: number) => Promise<Answer>): Promise<Answer[]> {
@@ -20,9 +21,27 @@ export async function refreshTabs(request: Parameters<Protocol["page"]["refresh"
   for (const { id } of await browser.tabs.query({})) deliver(id!, undefined, "refresh", request).catch(() => undefined);
 }
 
-/** Chromium leaves open tabs without our script after an install or update; Firefox adds it itself. */
+export async function picturesIn(tabId: number): Promise<TabPictures> {
+  const lists = await askFrames(tabId, async (frameId) => ({
+    frameId,
+    ...(await callPage({ tabId, frameId }, "list")),
+  }));
+  const { url = "" } = await browser.tabs.get(tabId);
+  const withheld = /^https?:/.test(url) && !(await browser.permissions.contains({ origins: [originPattern(url)] }));
+  return {
+    access: lists.length ? "granted" : withheld ? "withheld" : "impossible",
+    pictures: lists.flatMap(({ frameId, pictures }) => pictures.map((picture) => ({ ...picture, frameId }))),
+    partial: lists.some(({ partial }) => partial),
+  };
+}
+
+/**
+ * Chromium leaves open tabs without a working script of ours whenever it loads the extension: on an install or an
+ * update, but also on enabling it and after a crash, for which there is no event. Each of those empties the session.
+ */
 export async function enterOpenTabs(): Promise<void> {
-  if (!chrome.offscreen) return;
+  if (!chrome.offscreen || (await browser.storage.session.get("entered")).entered) return;
+  await browser.storage.session.set({ entered: true });
   for (const { id } of await browser.tabs.query({ discarded: false })) {
     const injection = { target: { tabId: id!, allFrames: true }, files: ["content.js"] };
     browser.scripting.executeScript(injection).catch(() => undefined);

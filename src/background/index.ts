@@ -1,24 +1,27 @@
 import browser from "webextension-polyfill";
-import { callPage, deliver, serve } from "../browser/messages.ts";
+import { lacksShortcuts, shortcuts } from "../browser/commands.ts";
+import { call, callPage, deliver, serve } from "../browser/messages.ts";
 import { packsBundled, privateStore } from "../browser/model-files.ts";
 import { t } from "../browser/strings.ts";
 import { missingRoles, removeOutdated } from "../models/packs.ts";
-import { failure } from "../shared/failure.ts";
+import type { Command } from "../shared/protocol.ts";
 import { siteOf } from "../shared/settings.ts";
-import { describeMore } from "./describe-more.ts";
-import { askFrames, enterOpenTabs, refreshTabs } from "./frames.ts";
+import { runCommand } from "./commands.ts";
+import { enterOpenTabs, picturesIn, refreshTabs } from "./frames.ts";
 import { wakeHost } from "./host.ts";
+import { capture, describeTab, takeScreenshot } from "./screenshots.ts";
 import * as store from "./settings-store.ts";
 
-const DESCRIBE_MORE = "describe-more";
-
 serve("background", {
-  preferences: async (_, { tab }) => ({ ...(await store.preferencesOf(tab)), isPrivate: Boolean(tab?.incognito) }),
+  preferences: async (_, { tab }) => ({
+    ...(await store.preferencesOf(tab)),
+    isPrivate: Boolean(tab?.incognito),
+    shortcut: (await shortcuts())["describe-more"],
+  }),
   wakeHost,
-  capture(_, { tab }) {
-    if (!tab?.active) throw failure("failUnreachable");
-    return browser.tabs.captureVisibleTab(tab.windowId, { format: "png" });
-  },
+  capture: (_, { tab }) => capture(tab!.id!),
+  command: (name, { tab }) => runCommand(name, tab),
+  returnTo: ({ frameId, ...request }, { tab }) => callPage({ tabId: tab!.id, frameId }, "goTo", request),
 });
 
 serve("backgroundInternal", {
@@ -28,16 +31,13 @@ serve("backgroundInternal", {
   },
   changeSettings: store.changeSettings,
   changeSite: async ({ tabId, site }) => store.writeSite(await browser.tabs.get(tabId), site),
-  async pictures({ tabId }) {
-    const lists = await askFrames(tabId, async (frameId) =>
-      (await callPage({ tabId, frameId }, "list")).map((item) => ({ ...item, frameId })),
-    );
-    return lists.flat();
-  },
+  pictures: ({ tabId }) => picturesIn(tabId),
+  describeTab: async ({ tabId }) => describeTab(await browser.tabs.get(tabId)),
+  screenshot: ({ token }) => takeScreenshot(token),
   drafts: store.readDrafts,
   keepDraft: ({ key, draft }) => store.keepDraft(key, draft),
   relay: ({ address, name, payload }, { tab }) => deliver(address.tabId ?? tab!.id!, address.frameId, name, payload),
-  teachingChanged: ({ withdrawn }) => refreshTabs({ teaching: withdrawn ? "withdrawn" : "added" }),
+  descriptionsChanged: ({ withdrawn }) => refreshTabs({ change: withdrawn ? "withdrawn" : "added" }),
 });
 
 browser.storage.onChanged.addListener((changes) => {
@@ -45,28 +45,30 @@ browser.storage.onChanged.addListener((changes) => {
 });
 
 browser.windows.onRemoved.addListener(async () => {
-  if (!(await browser.windows.getAll()).some(({ incognito }) => incognito)) await store.forgetPrivateSites();
+  if ((await browser.windows.getAll()).some(({ incognito }) => incognito)) return;
+  await store.forgetPrivateSites();
+  // A host that is not running holds nothing.
+  await call("hostInternal", "privateWindowsClosed").catch(() => undefined);
 });
 
-browser.commands.onCommand.addListener((command, tab) => {
-  if (command === DESCRIBE_MORE && tab?.id) void describeMore(tab.id);
-});
+browser.commands.onCommand.addListener((name, tab) => runCommand(name as Command, tab));
+browser.contextMenus.onClicked.addListener(({ menuItemId }, tab) => runCommand(menuItemId as Command, tab));
 
-browser.contextMenus.onClicked.addListener(({ frameId = 0 }, tab) => {
-  if (tab?.id) void describeMore(tab.id, frameId);
-});
-
-browser.runtime.onInstalled.addListener(async () => {
+browser.runtime.onInstalled.addListener(async ({ reason }) => {
   await browser.contextMenus.removeAll();
   // Sites cover their photos, and the menu key lands on the link, so "image" alone would miss most.
-  const contexts: browser.Menus.ContextType[] = ["image", "link", "video", "page", "frame", "selection"];
-  browser.contextMenus.create({ id: DESCRIBE_MORE, title: t("describeMoreMenu"), contexts });
-  await enterOpenTabs();
+  const contexts: browser.Menus.ContextType[] = ["image", "link", "video", "page", "frame", "selection", "editable"];
+  browser.contextMenus.create({ id: "describe-more", title: t("describeMoreMenu"), contexts });
+  // A second item on the page would put both into a submenu.
+  browser.contextMenus.create({ id: "describe-tab", title: t("describeTab"), contexts: ["action"] });
   await removeOutdated(privateStore);
   // After an update that changes the models, the page says what there is to download, and waits to be asked.
   const needsModels = !packsBundled && (await missingRoles(privateStore)).length > 0;
-  if (!needsModels && (await browser.storage.local.get("welcomed")).welcomed) return;
+  const needsKeys = reason === "update" && (await lacksShortcuts());
+  if (!needsModels && !needsKeys && (await browser.storage.local.get("welcomed")).welcomed) return;
   await browser.storage.local.set({ welcomed: true });
   // It comes to the front only where nothing works without it.
   await browser.tabs.create({ url: "/welcome.html", active: needsModels });
 });
+
+void enterOpenTabs();

@@ -27,6 +27,7 @@ export async function readSite(tab?: Tabs.Tab): Promise<SiteSettings> {
 }
 
 export async function writeSite(tab: Tabs.Tab, site: SiteSettings): Promise<void> {
+  if (!siteOf(tab.url)) return;
   const changes: SiteSettings = JSON.parse(JSON.stringify(site));
   if (tab.incognito) await session.set({ [siteKey(tab)]: changes });
   else await (Object.keys(changes).length ? local.set({ [siteKey(tab)]: changes }) : local.remove(siteKey(tab)));

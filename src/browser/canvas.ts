@@ -1,25 +1,18 @@
 /** Between encoded pictures and pixels, in a page or a worker. */
-import { WHOLE, type Box } from "../image/geometry.ts";
+import { flattened } from "../image/backdrop.ts";
 import { JPEG_QUALITY, workingSize, type Picture } from "../image/picture.ts";
 
-export function rasterise(
-  image: CanvasImageSource,
-  size: { width: number; height: number },
-  backdrop = "white",
-  [x1, y1, x2, y2]: Box = WHOLE,
-): Picture {
-  const { width, height } = workingSize(size.width * (x2 - x1), size.height * (y2 - y1));
+export function rasterise(image: CanvasImageSource, size: { width: number; height: number }): Picture {
+  const { width, height } = workingSize(size.width, size.height);
   const context = new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true })!;
-  for (context.fillStyle of ["white", backdrop]) context.fillRect(0, 0, width, height);
   context.imageSmoothingQuality = "medium";
-  const [across, down] = [width / (x2 - x1), height / (y2 - y1)];
-  context.drawImage(image, -x1 * across, -y1 * down, across, down);
-  return { width, height, data: context.getImageData(0, 0, width, height).data };
+  context.drawImage(image, 0, 0, width, height);
+  return flattened({ width, height, data: context.getImageData(0, 0, width, height).data });
 }
 
-export async function pictureFrom(blob: Blob, backdrop?: string, crop?: Box): Promise<Picture> {
+export async function pictureFrom(blob: Blob): Promise<Picture> {
   const bitmap = await createImageBitmap(blob);
-  const picture = rasterise(bitmap, bitmap, backdrop, crop);
+  const picture = rasterise(bitmap, bitmap);
   bitmap.close();
   return picture;
 }

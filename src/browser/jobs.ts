@@ -2,7 +2,7 @@
 import browser from "webextension-polyfill";
 import type { Description, JobOptions } from "../shared/description.ts";
 import { failure } from "../shared/failure.ts";
-import type { Jobs } from "../shared/protocol.ts";
+import type { Described, Jobs } from "../shared/protocol.ts";
 import {
   isOwnPage,
   replyWith,
@@ -15,12 +15,17 @@ import {
 } from "./messages.ts";
 
 type JobName = keyof Jobs;
-type Update = Reply | { partial: Description };
+type Update = Reply | { partial: Description } | { untaught: Described };
+
+export interface HostJobOptions extends JobOptions {
+  /** Gets the whole description before the user's teaching has had any say in it, or in how long it took. */
+  onUntaught?(described: Described): void;
+}
 
 export type JobHandlers = {
   [Name in JobName]: (
     request: Payload<Jobs[Name]>[0],
-    options: Required<JobOptions>,
+    options: Required<HostJobOptions>,
     sender: Sender,
   ) => Promise<Result<Jobs[Name]>>;
 };
@@ -34,7 +39,11 @@ export function serveJobs(handlers: JobHandlers): void {
     const controller = new AbortController();
     const { signal } = controller;
     const send = (update: Update): void => void (signal.aborted || port.postMessage(update));
-    const options = { signal, onPartial: (partial: Description) => send({ partial }) };
+    const options = {
+      signal,
+      onPartial: (partial: Description) => send({ partial }),
+      onUntaught: (untaught: Described) => send({ untaught }),
+    };
     port.onDisconnect.addListener(() => {
       acknowledgeClosing();
       controller.abort(failure("failCancelled"));
@@ -48,13 +57,17 @@ export function serveJobs(handlers: JobHandlers): void {
 export function runJob<Name extends JobName>(
   name: Name,
   request: Payload<Jobs[Name]>[0],
-  options: JobOptions = {},
+  options: HostJobOptions = {},
 ): Promise<Result<Jobs[Name]>> {
   return withHost(() => unwrap(exchange(name, request, options)));
 }
 
 /** Gives no reply where the host is not there, or dies. */
-async function exchange(name: JobName, request: unknown, { signal, onPartial }: JobOptions): Promise<Reply | void> {
+async function exchange(
+  name: JobName,
+  request: unknown,
+  { signal, onPartial, onUntaught }: HostJobOptions,
+): Promise<Reply | void> {
   if (signal?.aborted) return { failed: "failCancelled" };
   const port = browser.runtime.connect({ name });
   const listening = new AbortController();
@@ -67,6 +80,7 @@ async function exchange(name: JobName, request: unknown, { signal, onPartial }: 
     port.onMessage.addListener((message) => {
       const update = message as Update;
       if ("partial" in update) onPartial?.(update.partial);
+      else if ("untaught" in update) onUntaught?.(update.untaught);
       else resolve(update);
     });
     port.postMessage(request);
@@ -77,4 +91,4 @@ async function exchange(name: JobName, request: unknown, { signal, onPartial }: 
 }
 
 /** Chromium logs the reason for a closed port as an error, unless it is read. */
-const acknowledgeClosing = (): void => void browser.runtime.lastError;
+export const acknowledgeClosing = (): void => void browser.runtime.lastError;

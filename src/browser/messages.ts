@@ -1,4 +1,5 @@
 /** Typed calls over runtime messages. Failures cross as their codes. */
+import { delay } from "es-toolkit";
 import browser, { type Runtime } from "webextension-polyfill";
 import { codeOf, failure, type FailureCode } from "../shared/failure.ts";
 import type { PageAddress, Protocol } from "../shared/protocol.ts";
@@ -26,7 +27,7 @@ const OWN_PAGES_ONLY: Target[] = ["backgroundInternal", "hostInternal", "panel"]
 /** A context never hears its own messages, and in Firefox the background and the host are one context. */
 const served = new Map<Target, (envelope: Envelope, sender: Sender) => Promise<Reply>>();
 
-export const isOwnPage = ({ url }: Sender): boolean => Boolean(url?.startsWith(browser.runtime.getURL("")));
+export const isOwnPage = ({ url }: { url?: string }): boolean => Boolean(url?.startsWith(browser.runtime.getURL("")));
 
 export async function replyWith(work: () => unknown): Promise<Reply> {
   try {
@@ -63,7 +64,9 @@ export function call<T extends Exclude<Target, "page">, Name extends keyof Proto
   return unwrap(served.get(target)?.(envelope, {}) ?? browser.runtime.sendMessage(envelope));
 }
 
-const ATTEMPTS = 4;
+const ATTEMPTS = 5;
+/** For each attempt after the second, since a process that was killed takes a while to come back. */
+const BACKOFF_MS = 700;
 
 /** Starts the host if it is not running, and asks again if it dies meanwhile. */
 export async function withHost<Value>(ask: () => Promise<Value>): Promise<Value> {
@@ -72,6 +75,7 @@ export async function withHost<Value>(ask: () => Promise<Value>): Promise<Value>
       return await ask();
     } catch (error) {
       if (codeOf(error) !== "failCrashed" || attempt === ATTEMPTS) throw error;
+      await delay((attempt - 1) * BACKOFF_MS);
       await call("background", "wakeHost").catch(() => undefined);
     }
   }

@@ -1,6 +1,6 @@
 /** A description as the reader hears it. */
 import { captionOf, imageTextOf } from "../shared/description.ts";
-import type { Worded } from "../shared/protocol.ts";
+import type { ListedPicture, Worded } from "../shared/protocol.ts";
 import { shortened } from "../shared/shorten.ts";
 import { t } from "./strings.ts";
 
@@ -13,6 +13,13 @@ export interface Phrasing {
 
 export const spokenCaption = (description: Worded): string => description.translation?.text ?? captionOf(description);
 
+/** One after the other, with a pause between them. */
+export const joined = (first: string, second: string): string =>
+  first ? `${first}${/[.!?:;,…。！？：]$/.test(first) ? "" : "."} ${second}` : second;
+
+/** For someone about to post the picture. */
+export const defectsOf = ({ defects = [] }: Worded): string => defects.map((defect) => t(`defect_${defect}`)).join(" ");
+
 /** The marker comes first, so that nobody takes our words for the author's. */
 export function phrase(description: Worded, { shortMarker, detail, videoStill }: Phrasing): string {
   const imageText = imageTextOf(description);
@@ -20,5 +27,11 @@ export function phrase(description: Worded, { shortMarker, detail, videoStill }:
   const shows = `${t(shortMarker ? "shortMarker" : "marker")} ${words}`;
   if (!imageText) return shows;
   const says = `${t(shortMarker ? "shortTextMarker" : "textMarker")} "${detail ? shortened(imageText, detail) : imageText}"`;
-  return `${shows}${/[.!?。]$/.test(shows) ? "" : "."} ${says}`;
+  return joined(shows, says);
 }
+
+export const listedText = ({ state, text }: ListedPicture): string =>
+  state === "authored" ? `${t("authorsText")} ${text}` : text;
+
+/** Screen readers announce only changes to a live region that they already know. */
+export const REGION_SETTLES_MS = 300;

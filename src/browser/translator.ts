@@ -1,5 +1,5 @@
 /** The browser's on-device translator, which only some have. */
-interface Languages {
+export interface Languages {
   sourceLanguage: string;
   targetLanguage: string;
 }

@@ -1,13 +1,13 @@
-/** Short notices. A page can find visible text even in a closed shadow root, so descriptions never go here. */
+/** Short notices. A page can find visible text even in a closed shadow root, so nothing goes here that it may not know. */
+import { REGION_SETTLES_MS } from "../browser/phrasing.ts";
 import { t } from "../browser/strings.ts";
 import type { Settings } from "../shared/settings.ts";
 import { closedHost } from "./dom.ts";
+import { openModal } from "./layout.ts";
 
-/** Screen readers announce only changes to a live region that they already know. */
-const REGION_SETTLES_MS = 150;
-const SHOWN_MS = 5000;
+const SHOWN_MS = { least: 5000, perLetter: 80 };
 const STYLE =
-  "position:fixed;inset:auto 16px 16px auto;margin:0;padding:12px 16px;border:2px solid #fff;border-radius:8px;" +
+  "position:fixed;inset:auto 16px 16px auto;max-width:32em;margin:0;padding:12px 16px;border:2px solid #fff;border-radius:8px;" +
   "background:#1e1b4b;color:#fff;font:600 18px system-ui";
 
 let current: HTMLElement | undefined;
@@ -23,10 +23,10 @@ export function announce(text: string): void {
   current?.remove();
   current = host;
   // Everything outside a modal dialog is silent.
-  (document.querySelector('dialog:modal, [aria-modal="true"]') ?? document.documentElement).append(host);
+  (openModal() ?? document.documentElement).append(host);
   region.showPopover();
   setTimeout(() => (region.textContent = text), REGION_SETTLES_MS);
-  setTimeout(() => host.remove(), SHOWN_MS);
+  setTimeout(() => host.remove(), Math.max(SHOWN_MS.least, SHOWN_MS.perLetter * text.length));
 }
 
 export function signalReady(cue: Settings["cue"]): void {

@@ -1,5 +1,5 @@
 /** Finds pictures as the page adds, changes and removes them, a few milliseconds at a time. */
-import { OURS, shadowOf } from "./dom.ts";
+import { isOurs, shadowOf } from "./dom.ts";
 import { PICTURE_SELECTOR, type PictureElement } from "./picture-element.ts";
 
 export interface Findings {
@@ -7,6 +7,8 @@ export interface Findings {
   picture(element: PictureElement): void;
   /** Pictures inside these elements may look or be named differently now. */
   affected(elements: Set<Element>): Iterable<PictureElement>;
+  /** Anything may be somewhere else now. */
+  moved(): void;
 }
 
 const SLICE_MS = 8;
@@ -19,6 +21,7 @@ const WATCHED: MutationObserverInit = {
   childList: true,
   attributeFilter: [
     ...["src", "srcset", "poster", "href", "alt", "title", "role", "class", "style", "hidden", "open", "slot"],
+    "contenteditable",
     ...["aria-label", "aria-labelledby", "aria-describedby", "aria-hidden", "aria-expanded"],
   ],
 };
@@ -58,6 +61,11 @@ export class Discovery {
     this.observer.takeRecords();
   }
 
+  /** Looks again at every element, since any may have got a shadow root without a sign. */
+  rescan(): void {
+    this.enter(document);
+  }
+
   /** Catches up at once, for when the reader asks. */
   flush(): void {
     this.note(this.observer.takeRecords());
@@ -68,16 +76,18 @@ export class Discovery {
     if (!this.roots.has(root)) {
       this.roots.add(root);
       this.observer.observe(root, WATCHED);
+      const options = { capture: true, passive: true, signal: this.signal };
       for (const type of ["load", "error", "loadeddata", "transitionend", "animationend"]) {
-        root.addEventListener(type, ({ target }) => this.touch(target, type), { capture: true, signal: this.signal });
+        root.addEventListener(type, ({ target }) => this.touch(target, type), options);
       }
+      root.addEventListener("scroll", () => this.findings.moved(), options);
     }
     if (root.firstElementChild) for (const child of root.children) this.unvisited.add(child);
     this.schedule(0);
   }
 
   private touch(target: EventTarget | null, cause?: string): void {
-    if (!(target instanceof Element) || target.hasAttribute(OURS)) return;
+    if (!(target instanceof Element) || isOurs(target)) return;
     const isPicture = target.matches(PICTURE_SELECTOR);
     if (isPicture) this.pictures.add(target as PictureElement);
     // A picture that arrives may be the better copy of its neighbour.
@@ -112,14 +122,17 @@ export class Discovery {
         handle(item);
       }
     };
-    if (this.changed.size) for (const element of this.findings.affected(this.changed)) this.pictures.add(element);
+    if (this.changed.size) {
+      for (const element of this.findings.affected(this.changed)) this.pictures.add(element);
+      this.findings.moved();
+    }
     this.changed = new Set();
     drain(this.unvisited, (element) => this.visit(element));
     drain(this.pictures, (element) => this.findings.picture(element));
   }
 
   private visit(element: Element): void {
-    if (element.hasAttribute(OURS)) return;
+    if (isOurs(element)) return;
     if (element.matches(PICTURE_SELECTOR)) this.pictures.add(element as PictureElement);
     for (let child = element.firstElementChild; child; child = child.nextElementSibling) this.unvisited.add(child);
     const shadow = shadowOf(element);

@@ -1,48 +1,50 @@
 /** All the pictures of one frame: it judges them, has them described, and writes their names. */
-import QuickLRU from "quick-lru";
-import { runJob } from "../browser/jobs.ts";
-import type { Description } from "../shared/description.ts";
-import { codeOf, failure } from "../shared/failure.ts";
-import { Priority, type Protocol } from "../shared/protocol.ts";
-import type { Preferences } from "../shared/settings.ts";
+import type { Change, Priority, TabPreferences } from "../shared/protocol.ts";
 import { signalReady } from "./announcer.ts";
+import { Descriptions } from "./descriptions.ts";
 import { Discovery } from "./discovery.ts";
 import { focusedElement, lineage } from "./dom.ts";
+import { screenShare } from "./layout.ts";
 import { addressOf, type PictureElement } from "./picture-element.ts";
-import { pixelsOf, type Pixels } from "./pixels.ts";
+import { loaded } from "./pixels.ts";
+import { Proximity } from "./proximity.ts";
 import { Scheduler } from "./scheduler.ts";
+import { plainViewObserver } from "./screen.ts";
 import { SITES, type Site } from "./sites.ts";
-import { Tracked, type DescribeResult } from "./tracked.ts";
+import { Tracked } from "./tracked.ts";
 import { judge } from "./verdict.ts";
 import { isOrnament, isShown } from "./visibility.ts";
 
-const NEARBY = "250%";
+/** On a page with more pictures than this, the rest are left alone until they come near. */
+const EAGER = 500;
 /** A picture still loading after this long, while near the screen, has stalled. */
 const STALL_MS = 12_000;
+const SITE_CHECK_MS = 2000;
 
 export class Feed {
   readonly pictures = new Map<Element, Tracked>();
-  readonly discovery: Discovery;
-  private readonly scheduler = new Scheduler((picture, priority) => this.describe(picture, priority));
-  /** By address, so that copies and rebuilt rows are named at once. */
-  private outcomes = new QuickLRU<string, DescribeResult>({ maxSize: 300 });
-  private readonly proximity: IntersectionObserver;
+  readonly descriptions: Descriptions;
+  private readonly discovery: Discovery;
+  private readonly proximity: Proximity;
+  private readonly scheduler = new Scheduler((picture, priority) => this.describeUnasked(picture, priority));
+  private readonly plainView = plainViewObserver((element, whole) => this.seen(this.pictures.get(element), whole));
   private site?: Site;
   private siteChecked = -Infinity;
 
   constructor(
-    public preferences: Preferences,
+    preferences: TabPreferences,
     private readonly signal: AbortSignal,
   ) {
-    const margins = { rootMargin: NEARBY, scrollMargin: NEARBY };
-    this.proximity = new IntersectionObserver((entries) => this.approached(entries), margins);
+    this.descriptions = new Descriptions(preferences, this.pictures, ({ element }) => this.examine(element));
+    this.proximity = new Proximity((entered, left) => this.approached(entered, left), signal);
     this.discovery = new Discovery(
       {
-        picture: (element) => this.examine(element),
+        picture: (element) => this.found(element),
         affected: (changed) =>
           [...this.scheduler.nearby]
             .map(({ element }) => element)
             .filter((element) => lineage(element).some((item) => changed.has(item))),
+        moved: this.proximity.schedule,
       },
       signal,
     );
@@ -50,69 +52,67 @@ export class Feed {
     document.addEventListener("focusin", () => this.focused().forEach((picture) => this.scheduler.hurry(picture)), {
       signal,
     });
+    for (const type of ["copy", "cut"]) addEventListener(type, () => this.unlabelSelected(), { capture: true, signal });
     signal.addEventListener("abort", () => [...this.pictures.values()].forEach((picture) => this.forget(picture)));
   }
 
-  refresh(preferences: Preferences, teaching: Parameters<Protocol["page"]["refresh"]>[0]["teaching"]): void {
-    const reworded = (["detail", "guessGender", "translate"] as const).some(
-      (key) => preferences[key] !== this.preferences[key],
-    );
-    this.preferences = preferences;
-    if (reworded || teaching) this.outcomes = new QuickLRU({ maxSize: this.outcomes.maxSize });
-    for (const picture of this.pictures.values()) {
-      const { outcome } = picture;
-      if (teaching === "withdrawn" && outcome && "untaught" in outcome && outcome.untaught) {
-        picture.outcome = { ...outcome, description: outcome.untaught, untaught: undefined };
-      }
-      picture.stale ||= reworded || Boolean(teaching);
-      this.discovery.recheck(picture.element);
-    }
+  get preferences(): TabPreferences {
+    return this.descriptions.preferences;
+  }
+
+  /** Whether some pictures are too far off to have been looked at. */
+  get isPartial(): boolean {
+    return this.proximity.size > EAGER;
+  }
+
+  refresh(preferences: TabPreferences, change?: Change): void {
+    this.descriptions.refresh(preferences, change);
+    for (const { element } of this.pictures.values()) this.discovery.recheck(element);
     this.scheduler.readerMoved();
   }
 
-  /** Describes a picture, and keeps the outcome unless the picture or the settings have changed meanwhile. */
-  async describe(picture: Tracked, priority: Priority, pixels?: () => Promise<Pixels>): Promise<DescribeResult> {
-    const [{ address, element }, { outcomes, preferences }] = [picture, this];
-    const { detail, guessGender, translate } = preferences;
-    let outcome: DescribeResult;
-    try {
-      if (!address && !pixels) throw failure("failTimeout");
-      const { source, pageMayRead } = await (pixels?.() ?? pixelsOf(element, address));
-      if (addressOf(element) !== address || !element.isConnected) throw failure("failGone");
-      const wording = { detail, guessGender, translate };
-      const { signal } = picture;
-      const onPartial = (partial: Description): void => void (picture.partial = partial);
-      outcome = { ...(await runJob("describe", { source, wording, priority }, { signal, onPartial })), pageMayRead };
-    } catch (error) {
-      outcome = { failure: codeOf(error) };
-    }
-    const gone = "failure" in outcome && ["failGone", "failCancelled"].includes(outcome.failure);
-    if (outcomes === this.outcomes && picture.address === address && !gone) {
-      const first = !picture.outcome;
-      if (!("failure" in outcome)) outcomes.set(address, outcome);
-      Object.assign(picture, { outcome, stale: false });
-      if (first && priority !== Priority.Ahead && this.focused().includes(picture)) signalReady(preferences.cue);
-    }
-    this.examine(element);
-    return outcome;
+  /** For when the reader asks. */
+  catchUp({ rescan }: { rescan: boolean }): void {
+    if (rescan && !this.isPartial) this.discovery.rescan();
+    this.discovery.flush();
+    this.proximity.update();
+  }
+
+  private async describeUnasked(picture: Tracked, priority: Priority): Promise<void> {
+    const wasWaiting = !picture.outcome;
+    await this.descriptions.describe(picture, priority);
+    if (!wasWaiting || !picture.outcome || this.preferences.cue === "none") return;
+    // A reading cursor gives no sign of where it rests, except that it keeps that place on screen.
+    const inView = [...this.scheduler.nearby].filter(({ element, verdict }) => verdict && screenShare(element));
+    const lastInView = inView.includes(picture) && inView.every(({ outcome }) => outcome);
+    if (lastInView || this.focused().includes(picture)) signalReady(this.preferences.cue);
+  }
+
+  private found(element: PictureElement): void {
+    if (element.isConnected) this.proximity.add(element);
+    else this.proximity.delete(element);
+    if (!this.isPartial || this.pictures.has(element) || this.proximity.isNear(element)) this.examine(element);
   }
 
   private examine(element: PictureElement): void {
     if (this.signal.aborted) return;
     const picture = this.pictures.get(element) ?? new Tracked(element);
     if (!element.isConnected) return this.forget(picture);
-    if (!this.pictures.has(element)) this.proximity.observe(element);
     this.pictures.set(element, picture);
 
-    const [site, address] = [this.findSite(), addressOf(element)];
+    const [site, address, isNear] = [this.findSite(), addressOf(element), this.proximity.isNear(element)];
     if (address !== picture.address) picture.reset(address);
     picture.shown = isShown(element, site) && !isOrnament(element, site);
     picture.verdict = picture.shown ? judge(element, site) : undefined;
-    if (picture.wanted && this.outcomes.has(address))
-      Object.assign(picture, { outcome: this.outcomes.get(address), stale: false });
+    this.descriptions.recall(picture);
     this.discovery.quietly(() => picture.render(this.preferences));
+    if (isNear) this.scheduler.nearby.add(picture);
 
-    if (picture.wanted && (this.preferences.mode === "auto" || picture.outcome)) {
+    const automatic = this.preferences.mode === "auto";
+    if (picture.verdict && automatic && isNear && !address) this.awaitLoad(picture);
+    if (picture.verdict && this.descriptions.needsScreen(picture)) this.plainView.observe(element);
+    else this.plainView.unobserve(element);
+    if (picture.wanted && (automatic || picture.outcome)) {
       this.scheduler.waiting.add(picture);
       this.scheduler.wake();
     } else this.scheduler.waiting.delete(picture);
@@ -120,35 +120,48 @@ export class Feed {
 
   private forget(picture: Tracked): void {
     picture.reset();
-    picture.verdict = undefined;
+    Object.assign(picture, { verdict: undefined, shown: false });
     this.discovery.quietly(() => picture.render(this.preferences));
-    this.proximity.unobserve(picture.element);
+    this.plainView.unobserve(picture.element);
     this.pictures.delete(picture.element);
     this.scheduler.waiting.delete(picture);
     this.scheduler.nearby.delete(picture);
   }
 
-  private approached(entries: IntersectionObserverEntry[]): void {
-    for (const { target, isIntersecting } of entries) {
-      const picture = this.pictures.get(target);
-      if (!picture) continue;
-      if (!isIntersecting) this.scheduler.nearby.delete(picture);
-      else {
-        this.scheduler.nearby.add(picture);
-        this.discovery.recheck(picture.element);
-        if (!picture.address) setTimeout(() => this.giveUpIfStalled(picture), STALL_MS);
-      }
+  private approached(entered: Element[], left: Element[]): void {
+    for (const element of left) this.scheduler.nearby.delete(this.pictures.get(element)!);
+    for (const element of entered) {
+      this.pictures.get(element)?.retryAfterCrash();
+      this.discovery.recheck(element as PictureElement);
     }
     this.scheduler.readerMoved();
   }
 
+  private seen(picture: Tracked | undefined, whole: boolean): void {
+    if (picture && this.descriptions.retryOnScreen(picture, whole)) this.examine(picture.element);
+  }
+
   /** Should it load after all, its address changes and it is described as usual. */
-  private giveUpIfStalled(picture: Tracked): void {
-    const { element, verdict, address, outcome } = picture;
-    const deferred = element.getAttribute("loading") === "lazy" && element.getBoundingClientRect().top > innerHeight;
-    if (!verdict || address || outcome || deferred || this.preferences.mode !== "auto") return;
-    picture.outcome = { failure: "failTimeout" };
-    this.examine(element);
+  private awaitLoad(picture: Tracked): void {
+    const { element, signal } = picture;
+    // A reading cursor reaches a carousel's later slides without scrolling them into view.
+    if (element instanceof HTMLImageElement && !picture.stallTimer) void loaded(element);
+    picture.stallTimer ??= setTimeout(() => {
+      if (signal.aborted || picture.outcome) return;
+      picture.settle({ failure: "failTimeout" });
+      this.examine(element);
+    }, STALL_MS);
+  }
+
+  /** What is copied may be pasted into a message. */
+  private unlabelSelected(): void {
+    const selection = getSelection();
+    if (!selection || selection.isCollapsed) return;
+    for (const picture of this.pictures.values()) {
+      if (!selection.containsNode(picture.element, true)) continue;
+      this.discovery.quietly(() => picture.unlabel());
+      this.discovery.recheck(picture.element);
+    }
   }
 
   private focused(): Tracked[] {
@@ -160,7 +173,8 @@ export class Feed {
 
   /** An app may draw its marker late, but searching for it costs more on a larger page. */
   private findSite(): Site | undefined {
-    if (this.site || performance.now() - this.siteChecked < 2000) return this.site;
+    if (this.site || performance.now() - this.siteChecked < SITE_CHECK_MS * (1 + this.proximity.size / EAGER))
+      return this.site;
     this.siteChecked = performance.now();
     return (this.site = SITES.find(
       ({ hosts, marker }) => hosts?.test(location.hostname) || (marker && document.querySelector(marker)),

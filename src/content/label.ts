@@ -1,6 +1,8 @@
 /** Writes a name where assistive technology finds it and the page does not. */
-import { HOST_ID, idsIn, override, restore } from "./authored.ts";
-import { closedHost, OURS } from "./dom.ts";
+import { without } from "es-toolkit";
+import { joined } from "../browser/phrasing.ts";
+import { HOST_ID, idsIn, override, published, removeCopiedLabel, restore, setIds } from "./authored.ts";
+import { closedHost, CONTROL, follows, IS_FIREFOX, OURS } from "./dom.ts";
 import { isPainted } from "./picture-element.ts";
 import type { Verdict } from "./verdict.ts";
 
@@ -17,37 +19,53 @@ interface Reference {
   element: Element;
   attribute: "aria-labelledby" | "aria-describedby";
   host: HTMLElement;
+  words: HTMLElement;
+  kept: string;
 }
+
+/**
+ * Firefox notices new words only when the reference is set again, which the page sees. So that is done at these
+ * times, whether the words have changed or not.
+ */
+const REMINDERS_MS = IS_FIREFOX ? [300, 5000] : [];
 
 const instance = Math.random().toString(36).slice(2, 7);
 let hosts = 0;
 let container: HTMLElement | undefined;
+const labelled = new WeakSet<Element>();
+/** The picture that each host speaks of, by its id. */
+const subjects = new Map<string, Element>();
 
 export class Label {
   private readonly references: Reference[] = [];
+  private readonly reminders: ReturnType<typeof setTimeout>[];
+  private readonly since = performance.now();
 
   constructor(
     readonly verdict: Verdict,
-    readonly text: LabelText,
+    private text: LabelText,
   ) {
-    const { name, language, alt, final } = text;
-    const [picture] = verdict.targets;
-    const after = (kept: string, ours: string): string =>
-      kept ? `${kept}${/[.!?]$/.test(kept) ? "" : "."} ${ours}` : ours;
+    const { language, alt, final } = text;
+    const [{ element: picture, kept: ownText }] = verdict.targets;
+    for (const element of verdict.muted) override(element, "aria-live", "off");
     for (const { element, kept } of verdict.targets) {
-      dropStaleReferences(element);
-      this.refer(element, "aria-labelledby", after(kept, name));
+      if (!labelled.has(element)) removeCopiedLabel(element);
+      labelled.add(element);
+      this.refer(element, "aria-labelledby", kept);
       // Screen readers take a name's language from the element that it names.
       const spoken = element.closest("[lang]")?.getAttribute("lang") ?? language;
       if (!kept && !element.textContent.trim() && spoken.split("-")[0] !== language.split("-")[0])
         override(element, "lang", language);
     }
-    if (isPainted(picture.element) && !picture.element.role) override(picture.element, "role", "img");
-    if (alt && picture.element instanceof HTMLImageElement) override(picture.element, "alt", after(picture.kept, alt));
+    if (isPainted(picture) && !picture.role && !picture.matches(CONTROL)) override(picture, "role", "img");
+    if (alt && picture instanceof HTMLImageElement) {
+      override(picture, "alt", joined(ownText, alt));
+      published.set(alt, true);
+    }
     // Chromium names a video that has no source "Unable to play media", whatever its label.
-    const unplayable = picture.element instanceof HTMLVideoElement && !picture.element.currentSrc;
-    if (final && unplayable) this.refer(picture.element, "aria-describedby", name);
-    if (final && verdict.post) this.refer(verdict.post, "aria-describedby", name);
+    const unplayable = picture instanceof HTMLVideoElement && !picture.currentSrc ? [picture] : [];
+    for (const element of final ? [...unplayable, ...verdict.posts] : []) this.refer(element, "aria-describedby");
+    this.reminders = final ? REMINDERS_MS.map((ms) => setTimeout(() => this.remind(), ms)) : [];
   }
 
   /** False once the page has written over a reference, or removed a host. */
@@ -57,31 +75,51 @@ export class Label {
     );
   }
 
+  /** Changes the name and nothing that the page can see. */
+  reword(name: string): void {
+    if (name === this.text.name) return;
+    this.text = { ...this.text, name };
+    for (const { words, kept } of this.references) words.textContent = joined(kept, name);
+    if (performance.now() - this.since > (REMINDERS_MS.at(-1) ?? Infinity)) this.remind();
+  }
+
   remove(): void {
+    this.reminders.forEach(clearTimeout);
     for (const { element, attribute, host } of this.references) {
-      setIds(
-        element,
-        attribute,
-        idsIn(element, attribute).filter((id) => id !== host.id),
-      );
+      setIds(element, attribute, without(idsIn(element, attribute), host.id));
+      subjects.delete(host.id);
       host.remove();
     }
-    for (const { element } of this.verdict.targets) restore(element);
+    for (const element of [...this.verdict.targets.map(({ element }) => element), ...this.verdict.muted])
+      restore(element);
     if (!container?.firstChild) container?.remove();
   }
 
-  private refer(element: Element, attribute: Reference["attribute"], text: string): void {
+  private remind(): void {
+    for (const { element, attribute } of this.references) {
+      const ids = idsIn(element, attribute);
+      setIds(element, attribute, []);
+      setIds(element, attribute, ids);
+    }
+  }
+
+  private refer(element: Element, attribute: Reference["attribute"], kept = ""): void {
     // Hidden twice over: text that the page could make visible, it could also find with window.find.
     const words = Object.assign(document.createElement("span"), {
       hidden: true,
       lang: this.text.language,
-      textContent: text,
+      textContent: joined(kept, this.text.name),
     });
     const host = Object.assign(closedHost(words), { hidden: true, id: `${HOST_ID}${instance}-${hosts++}` });
     const root = element.getRootNode();
     (root instanceof ShadowRoot ? root : hostContainer()).append(host);
-    setIds(element, attribute, [...idsIn(element, attribute), host.id]);
-    this.references.push({ element, attribute, host });
+    const [{ element: picture }] = this.verdict.targets;
+    subjects.set(host.id, picture);
+    // A post's pictures are said in the page's order, whichever was ready first.
+    const ids = idsIn(element, attribute);
+    const later = ids.findIndex((id) => subjects.has(id) && follows(subjects.get(id)!, picture));
+    setIds(element, attribute, ids.toSpliced(later < 0 ? ids.length : later, 0, host.id));
+    this.references.push({ element, attribute, host, words, kept });
   }
 }
 
@@ -90,20 +128,4 @@ function hostContainer(): HTMLElement {
   container.setAttribute(OURS, "");
   if (!container.isConnected) document.documentElement.append(container);
   return container;
-}
-
-function setIds(element: Element, attribute: string, ids: string[]): void {
-  if (ids.length) element.setAttribute(attribute, ids.join(" "));
-  else element.removeAttribute(attribute);
-}
-
-const labelled = new WeakSet<Element>();
-
-/** References that came with a cloned element, or from before an update of the extension. */
-function dropStaleReferences(element: Element): void {
-  if (labelled.has(element)) return;
-  labelled.add(element);
-  const ids = idsIn(element, "aria-labelledby");
-  const authored = ids.filter((id) => !id.startsWith(HOST_ID));
-  if (authored.length < ids.length) setIds(element, "aria-labelledby", authored);
 }

@@ -3,7 +3,7 @@ import { ACTION_WORDS, AUTOMATIC_TEXT, FILLER_WORDS, PICTURE_WORDS } from "./pla
 
 /**
  * placeholder: says nothing ("Image", a file name). action: says only what a button does ("Open picture").
- * weak: a site's automatic text. authored: anything else, which we leave alone.
+ * weak: automatic text, or text that may or may not mean something, which we keep and add to. authored: anything else, which we leave alone.
  */
 export type NameKind = "empty" | "placeholder" | "action" | "weak" | "authored";
 
@@ -22,25 +22,45 @@ function anyOf(list: string): RegExp {
 
 const [PICTURES, ACTIONS, FILLERS] = [PICTURE_WORDS, ACTION_WORDS, FILLER_WORDS].map(anyOf);
 const FILE_NAME = /\.(jpe?g|jfif|png|gif|webp|avif|hei[cf]|bmp|svg|tiff?|mp4)([?:]\S*)?$/i;
+/** Only what no person would write. */
 const MACHINE_MADE = [
   /^(https?:\/\/|data:|blob:|\/\w+\/)\S+$/i,
-  /^(img|dsc[nf]?|pxl|dcim|gopr|dji|mvimg|fb_img|received|signal|whatsapp image|screen ?shot|photo)[-_ ]?\d{3}[\d\W_a-z]{0,30}$/i,
-  /^(?=.*\d.*\d.*\d)[\w-]{14,}$/,
-  /^[\d\p{P}\s]{6,}$|^[\p{P}\s]+$/u,
+  // A camera's counter, an app's time stamp, a hash, or a row of long numbers.
+  /^(img|dsc[nf]?|pxl|dcim|gopr|dji|mvimg|fb_img)[-_ ]?\d{3}[\w.()~-]*$/i,
+  /^(received|signal|whatsapp image|screen ?shot|photo|image)[-_ ]?(?=(\D*\d){8})([\d\W_]|at|[ap]m)+$/i,
+  /^(?=.*\d)(?=.*[a-f])[\da-f-]{20,}$|^\d{6,}(_\d{6,})+(_[a-z])?$/i,
+  /^[\p{P}\s]+$/u,
 ];
+/** A code or a number, which may be an upload's id and may be a telephone number. */
+const CODE = /^[\d\p{P}\s]{6,}$|^(?=(.*\d){3})\w{14,}$/u;
 
 export function classify(text: string): NameKind {
   const name = text.trim().normalize();
   if (!name) return "empty";
-  // A file's name may be the only thing that its author wrote about it.
-  if (FILE_NAME.test(name))
-    return /^\p{L}+( \p{L}+){2,}/u.test(name) && !/^screen/i.test(name) ? "weak" : "placeholder";
   if (MACHINE_MADE.some((pattern) => pattern.test(name))) return "placeholder";
+  if (FILE_NAME.test(name)) {
+    // A file's name may be the only thing that its author wrote about it.
+    const stem = name.replace(FILE_NAME, "");
+    const words =
+      stem
+        .toLowerCase()
+        .replace(PICTURES, " ")
+        .match(/(?<![\p{L}\d])\p{L}{3,}(?![\p{L}\d])/gu) ?? [];
+    return words.length > 1 && classify(stem) !== "placeholder" ? "weak" : "placeholder";
+  }
+  if (CODE.test(name)) return "weak";
   const lower = name.toLowerCase();
   const withoutNouns = lower.replace(PICTURES, " ");
   const withoutActions = withoutNouns.replace(ACTIONS, " ");
-  const nothingElse = !/[\p{L}\p{Extended_Pictographic}]/u.test(withoutActions.replace(FILLERS, " "));
-  if (nothingElse && withoutActions !== withoutNouns) return /^(an?|the) /.test(lower) ? "authored" : "action";
-  if (nothingElse && withoutNouns !== lower) return "placeholder";
-  return AUTOMATIC_TEXT.some((pattern) => pattern.test(name)) ? "weak" : "authored";
+  const [hasNoun, hasAction] = [withoutNouns !== lower, withoutActions !== withoutNouns];
+  if (/[\p{L}\p{Extended_Pictographic}]/u.test(withoutActions.replace(FILLERS, " ")) || !(hasNoun || hasAction))
+    return AUTOMATIC_TEXT.some((pattern) => pattern.test(name)) ? "weak" : "authored";
+  if (hasAction && /^(an?|the) /.test(lower)) return "authored";
+  // Alone, "Zoom" or "Visa" may be a name. And a long number is no count of pictures.
+  if (!hasNoun || /\d{3}/.test(name)) return "weak";
+  return hasAction ? "action" : "placeholder";
 }
+
+/** "Photo: Example Agency" says nothing of what it shows. */
+export const isCredit = (text: string): boolean =>
+  /^©/.test(text) || classify(/^[^:]*(?=:)/.exec(text)?.[0] ?? "") === "placeholder";

@@ -1,50 +1,83 @@
 /** Shows the panel: an extension-origin frame, so that the page sees neither its text nor its keys. */
 import browser from "webextension-polyfill";
+import { call } from "../browser/messages.ts";
 import { t } from "../browser/strings.ts";
-import type { Selection } from "../shared/protocol.ts";
-import { closedHost, focusedElement } from "./dom.ts";
+import type { PanelSelection } from "../shared/protocol.ts";
+import { closedHost } from "./dom.ts";
 
 const DIALOG_STYLE =
   "position:fixed;inset:12px 12px 12px auto;margin:0;padding:0;width:min(560px,calc(100vw - 24px));" +
   "height:calc(100vh - 24px);max-width:none;max-height:none;border:0;border-radius:14px;overflow:hidden;" +
   "box-shadow:0 8px 40px #0008";
+/** A frame that has been silent for this long is not allowed to run. */
+const START_MS = 4000;
 
 export class PanelFrame {
   /** A page can embed our panel too, but cannot know this, and without it the panel shows nothing. */
   readonly token = crypto.getRandomValues(new Uint32Array(4)).join("-");
-  private readonly dialog = Object.assign(document.createElement("dialog"), { ariaLabel: t("name") });
-  private readonly host = closedHost(this.dialog);
-  private readonly returnTo = focusedElement() as HTMLElement | null;
+  /** The picture that it shows. */
+  id: number;
+  private dialog?: HTMLDialogElement;
+  private host?: HTMLElement;
+  private onStart?: () => void;
 
-  constructor(readonly selection: Selection) {
+  constructor(private readonly selection: PanelSelection) {
+    this.id = selection.ids[selection.index];
+  }
+
+  get isOpen(): boolean {
+    return Boolean(this.host?.isConnected);
+  }
+
+  /** False where the page cannot hold it: a sandbox binds our frame too, and an SVG file has no dialogs. */
+  async show(): Promise<boolean> {
+    if (!(document.documentElement instanceof HTMLElement) || (origin === "null" && location.protocol !== "file:"))
+      return false;
     const frame = Object.assign(document.createElement("iframe"), { title: t("panelTitle"), allow: "clipboard-write" });
     frame.src = `${browser.runtime.getURL("panel.html")}#${this.token}`;
     frame.style.cssText = "display:block;width:100%;height:100%;border:0";
     frame.onload = () => frame.focus();
-    this.dialog.style.cssText = DIALOG_STYLE;
-    this.dialog.append(frame);
-    this.dialog.setAttribute("closedby", "any");
-    this.dialog.onclose = () => this.close();
+    const dialog = Object.assign(document.createElement("dialog"), {
+      ariaLabel: t("name"),
+      onclose: () => this.isOpen && this.close(),
+    });
+    dialog.style.cssText = DIALOG_STYLE;
+    dialog.append(frame);
+    dialog.setAttribute("closedby", "any");
+    [this.dialog, this.host] = [dialog, closedHost(dialog)];
     document.documentElement.append(this.host);
     // Being the latest modal puts it above any lightbox, and keeps that one's focus trap from pulling focus back.
-    this.dialog.showModal();
+    dialog.showModal();
+    const started = await new Promise((resolve) => {
+      this.onStart = () => resolve(true);
+      setTimeout(() => resolve(!this.isOpen), START_MS);
+    });
+    if (!started) this.remove();
+    return Boolean(started);
   }
 
-  get isOpen(): boolean {
-    return this.host.isConnected;
+  /** What the panel asks first. */
+  selectionFor(token: string): PanelSelection | undefined {
+    if (token !== this.token) return undefined;
+    this.onStart?.();
+    return this.selection;
   }
 
-  close(): void {
-    if (!this.isOpen) return;
-    this.dialog.close();
-    this.host.remove();
-    this.returnTo?.focus({ preventScroll: true });
+  close(altText?: string): void {
+    this.remove();
+    call("background", "returnTo", { frameId: this.selection.frameId, id: this.id, altText }).catch(() => undefined);
+  }
+
+  remove(): void {
+    this.dialog?.close();
+    this.host?.remove();
   }
 
   /** Steps out of the way of a screenshot. */
-  async uncover<Result>(work: () => Promise<Result>): Promise<Result> {
-    this.dialog.style.opacity = "0";
-    await new Promise((painted) => requestAnimationFrame(() => requestAnimationFrame(painted)));
-    return work().finally(() => (this.dialog.style.opacity = ""));
+  async hide(hidden: boolean): Promise<void> {
+    if (!this.isOpen) return;
+    this.dialog!.style.opacity = hidden ? "0" : "";
+    if (hidden && !document.hidden)
+      await new Promise((painted) => requestAnimationFrame(() => requestAnimationFrame(painted)));
   }
 }

@@ -1,32 +1,20 @@
 /** Gets a picture's bytes in the least intrusive way, and finds out whether the page could read them too. */
 import { fetchPicture } from "../browser/body.ts";
-import { call } from "../browser/messages.ts";
-import { clip } from "../image/geometry.ts";
 import { workingSize } from "../image/picture.ts";
 import { codeOf, failure } from "../shared/failure.ts";
 import { MAX_FILE_PIXELS } from "../shared/limits.ts";
 import type { PictureSource } from "../shared/protocol.ts";
-import { lineage } from "./dom.ts";
+import { IS_FIREFOX } from "./dom.ts";
 
-export interface Pixels {
-  source: PictureSource;
-  pageMayRead: boolean;
-}
+type Drawable = HTMLImageElement | HTMLVideoElement | HTMLCanvasElement;
 
-type Drawable = HTMLImageElement | HTMLVideoElement;
-
-/** Firefox lets our canvas read any image, so there a clean canvas says nothing about the page's. */
-const CANVAS_IS_PRIVILEGED = !chrome.dom;
 const LOAD_MS = 10_000;
 const originsWithoutCors = new Set<string>();
 
-export async function pixelsOf(element: Element, url: string): Promise<Pixels> {
+export async function pixelsOf(element: Element, url: string): Promise<PictureSource> {
   const image = await drawableOf(element, url);
-  const [width, height] =
-    "videoWidth" in image ? [image.videoWidth, image.videoHeight] : [image.naturalWidth, image.naturalHeight];
-  if (!width) throw failure("failBroken");
+  const { width, height } = sizeOf(image);
   if (width * height > MAX_FILE_PIXELS) throw failure("failTooLarge");
-  const backdrop = backdropOf(element);
   const { origin, protocol } = new URL(url);
   const inline = protocol === "data:" || protocol === "blob:";
   const fetched = (init: RequestInit): Promise<Blob | undefined> =>
@@ -34,60 +22,73 @@ export async function pixelsOf(element: Element, url: string): Promise<Pixels> {
       codeOf(error) === "failTooLarge" ? Promise.reject(error) : undefined,
     );
 
-  // The file itself is decoded off the page's thread, and shows whether it is animated. This never reaches the network.
+  // The file itself is decoded off the page's thread, and shows whether it is animated, or why the browser could not
+  // show it. This never reaches the network.
   const own = image instanceof HTMLImageElement && (inline || origin === location.origin);
   const file = own && (await fetched(inline ? {} : { cache: "only-if-cached", mode: "same-origin" }));
-  if (file) return { source: { blob: file, backdrop }, pageMayRead: true };
+  if (file) return { blob: file };
+  if (!width) throw failure("failBroken");
 
-  const approved = inline || image.crossOrigin !== null;
-  const drawn = (approved || origin === location.origin || CANVAS_IS_PRIVILEGED) && (await draw(image, width, height));
-  if (drawn) return { source: { blob: drawn, backdrop }, pageMayRead: approved || !CANVAS_IS_PRIVILEGED };
-  if (image instanceof HTMLVideoElement) throw failure("failUnreachable");
+  const mayDraw = IS_FIREFOX || own || image.crossOrigin !== null || image instanceof HTMLVideoElement;
+  const drawn = mayDraw && (await drawnFrom(image, url));
+  if (drawn) return drawn;
+  if (IS_FIREFOX || image instanceof HTMLVideoElement) throw failure("failUnreachable");
 
-  const aspect = width / height;
-  const shared = !originsWithoutCors.has(origin) && (await fetched({ credentials: "omit", cache: "force-cache" }));
-  if (shared) return { source: { blob: shared, backdrop, aspect }, pageMayRead: true };
+  const shown = { width, height, exact: !image.srcset && !image.closest("picture") };
+  const referrerPolicy = image.referrerPolicy as ReferrerPolicy;
+  const shared =
+    !originsWithoutCors.has(origin) && (await fetched({ credentials: "omit", cache: "force-cache", referrerPolicy }));
+  if (shared) return { blob: shared, shown };
   originsWithoutCors.add(origin);
-  return { source: { url, aspect, backdrop }, pageMayRead: false };
+  return { url, shown };
 }
 
 /** Backgrounds, posters and SVG images are loaded again as images, under the page's own rules. */
-async function drawableOf(element: Element, url: string): Promise<Drawable> {
+async function drawableOf(element: Element, url: string): Promise<HTMLImageElement | HTMLVideoElement> {
   if (element instanceof HTMLImageElement || (element instanceof HTMLVideoElement && !element.poster)) return element;
-  const image = Object.assign(new Image(), { src: url });
+  return loaded(Object.assign(new Image(), { src: url }));
+}
+
+/** A lazy image is made to load, wherever it is. */
+export async function loaded(image: HTMLImageElement): Promise<HTMLImageElement> {
+  if (image.complete) return image;
+  const isLazy = image.loading === "lazy";
+  if (isLazy) image.loading = "eager";
   await new Promise((settle) => {
-    image.onload = image.onerror = settle;
+    for (const type of ["load", "error"]) image.addEventListener(type, settle, { once: true });
     setTimeout(settle, LOAD_MS);
   });
+  if (isLazy) image.loading = "lazy";
   return image;
 }
 
-/** Nothing where the image taints the canvas. */
-async function draw(image: Drawable, fullWidth: number, fullHeight: number): Promise<Blob | undefined> {
-  const { width, height } = workingSize(fullWidth, fullHeight);
-  const context = new OffscreenCanvas(width, height).getContext("2d")!;
-  context.imageSmoothingQuality = "medium";
-  context.drawImage(image, 0, 0, width, height);
-  return context.canvas.convertToBlob({ type: "image/png" }).catch(() => undefined);
+function sizeOf(image: Drawable): { width: number; height: number } {
+  if (image instanceof HTMLVideoElement) return { width: image.videoWidth, height: image.videoHeight };
+  return image instanceof HTMLImageElement ? { width: image.naturalWidth, height: image.naturalHeight } : image;
 }
 
-function backdropOf(element: Element): string {
-  const colours = lineage(element).map((item) => getComputedStyle(item).backgroundColor);
-  const scheme = getComputedStyle(document.documentElement).colorScheme;
-  const dark =
-    scheme.includes("dark") && (!scheme.includes("light") || matchMedia("(prefers-color-scheme: dark)").matches);
-  return colours.find((colour) => !/^rgba|\//.test(colour)) ?? (dark ? "#121212" : "white");
-}
-
-/** A crop of the visible tab, for a picture whose file cannot be had. Only the top frame knows where it is. */
-export async function screenshotOf(
-  element: Element,
-  uncover: <Result>(work: () => Promise<Result>) => Promise<Result>,
-): Promise<Pixels> {
-  if (window !== top) throw failure("failUnreachable");
-  element.scrollIntoView({ block: "nearest", behavior: "instant" });
-  const shot = await uncover(() => call("background", "capture"));
-  const { left, top: upper, right, bottom } = element.getBoundingClientRect();
-  const crop = clip([left / innerWidth, upper / innerHeight, right / innerWidth, bottom / innerHeight]);
-  return { source: { blob: await (await fetch(shot)).blob(), crop, backdrop: "white" }, pageMayRead: false };
+/**
+ * Nothing where we may not read it. An offscreen canvas has the page's rights in both browsers, and so is the test of
+ * what the page may know: no attribute is, since the page can set one later. Firefox gives an ordinary canvas ours.
+ */
+export async function drawnFrom(image: Drawable, address: string): Promise<PictureSource | undefined> {
+  const size = sizeOf(image);
+  const { width, height } = workingSize(size.width, size.height);
+  const draw = (context: CanvasDrawImage & CanvasImageSmoothing): void => {
+    context.imageSmoothingQuality = "medium";
+    context.drawImage(image, 0, 0, width, height);
+  };
+  try {
+    const canvas = new OffscreenCanvas(width, height);
+    draw(canvas.getContext("2d")!);
+    return { blob: await canvas.convertToBlob() };
+  } catch {
+    if (!IS_FIREFOX) return undefined;
+    const canvas = Object.assign(document.createElement("canvas"), { width, height });
+    const blob = await new Promise<Blob | null>((encoded) => {
+      draw(canvas.getContext("2d")!);
+      canvas.toBlob(encoded);
+    }).catch(() => null);
+    return blob ? { blob, secret: address } : undefined;
+  }
 }

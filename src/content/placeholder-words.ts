@@ -45,3 +45,7 @@ export const AUTOMATIC_TEXT = [
   /^(r|u)\/\w+ - /,
   /\bmade with mematic\b|^a picture containing\b|description automatically generated/i,
 ];
+
+/** In the name of a composer's field for alt text. */
+export const ALT_FIELD_WORDS =
+  /\balt\b|alternati|descri|décri|beschr|beskriv|kuvaus|\bp?opis|açıklama|deskripsi|mô tả|опис|альтернатив|وصف|بديل|תיאור|説明|代替|描述|替代|설명|대체/i;

@@ -1,14 +1,17 @@
+import { isEqualWith } from "es-toolkit";
 import { phrase } from "../browser/phrasing.ts";
 import { t } from "../browser/strings.ts";
 import type { Description } from "../shared/description.ts";
 import type { FailureCode } from "../shared/failure.ts";
-import type { Described, ListedPicture, Worded } from "../shared/protocol.ts";
-import type { Preferences } from "../shared/settings.ts";
+import type { Described, ListedPicture, PictureSource, TabPreferences, Worded } from "../shared/protocol.ts";
+import { removeCopiedLabel } from "./authored.ts";
+import { isInEditor } from "./dom.ts";
 import { Label, type LabelText } from "./label.ts";
+import { buttonAnchorOf, MoreButton } from "./more-button.ts";
 import type { PictureElement } from "./picture-element.ts";
 import { authorText, type Verdict } from "./verdict.ts";
 
-export type DescribeResult = (Described & { pageMayRead: boolean }) | { failure: FailureCode };
+export type Outcome = (Described & { pageMayRead: boolean }) | { failure: FailureCode };
 
 let count = 0;
 
@@ -20,14 +23,23 @@ export class Tracked {
   shown = false;
   /** Present when it needs a name from us. */
   verdict?: Verdict;
-  outcome?: DescribeResult;
+  outcome?: Outcome;
   /** Its caption, while its text is still being read. */
   partial?: Description;
   /** The outcome predates a change of settings or teaching. It stands until a new one comes. */
   stale = false;
+  /** Pixels that cannot be had again: a screenshot, or a file that the user attached. */
+  source?: PictureSource;
+  /** The origin that a second fetch went to, and whether its answer has had its turn to be compared with the screen. */
+  fetchedFrom?: string;
+  compared = false;
+  stallTimer?: ReturnType<typeof setTimeout>;
   private jobs = new AbortController();
   private label?: Label;
-  private labelled?: DescribeResult;
+  /** What the page can see of the label. */
+  private written?: string;
+  private revision = 0;
+  private button?: MoreButton;
 
   constructor(readonly element: PictureElement) {}
 
@@ -36,34 +48,50 @@ export class Tracked {
     return this.jobs.signal;
   }
 
-  /** Drops what was said of the old picture, and cancels any work on it. */
-  reset(address = ""): void {
-    this.jobs.abort();
-    Object.assign(this, { address, outcome: undefined, partial: undefined, jobs: new AbortController() });
-  }
-
   get wanted(): boolean {
     return Boolean(this.verdict && this.address) && (!this.outcome || this.stale);
   }
 
-  /** Brings the page in line with the verdict and the outcome, touching it only if something differs. */
-  render(preferences: Preferences): void {
-    const { verdict, label, outcome } = this;
-    const text = verdict && this.labelText(preferences);
-    // A new outcome is always written, or the page could tell whether its words changed.
-    const same =
-      label &&
-      text &&
-      outcome === this.labelled &&
-      text.name === label.text.name &&
-      sameVerdict(label.verdict, verdict);
-    if (same && label.intact) return;
-    label?.remove();
-    this.label = text && new Label(verdict, text);
-    this.labelled = outcome;
+  /** Drops what was said of the old picture, and cancels any work on it. */
+  reset(address = ""): void {
+    this.jobs.abort();
+    [this.address, this.jobs, this.compared] = [address, new AbortController(), false];
+    this.outcome = this.partial = this.source = this.fetchedFrom = this.stallTimer = undefined;
   }
 
-  listed(preferences: Preferences): ListedPicture {
+  /** A new outcome is written whether or not its words differ, or the page could tell. An `unseen` one differs only in teaching. */
+  settle(outcome: Outcome, { unseen = false } = {}): void {
+    [this.outcome, this.stale] = [outcome, false];
+    if (!unseen) this.revision++;
+  }
+
+  retryAfterCrash(): void {
+    this.stale ||= Boolean(this.outcome && "failure" in this.outcome && this.outcome.failure === "failCrashed");
+  }
+
+  /** Brings the page in line with the verdict and the outcome, touching it only if something differs. */
+  render(preferences: TabPreferences): void {
+    const { verdict, label, element } = this;
+    const anchor = preferences.moreButtons && this.shown ? buttonAnchorOf(element) : undefined;
+    if (!this.button?.isAfter(anchor)) {
+      this.button?.remove();
+      this.button = anchor && new MoreButton(element, anchor);
+    }
+    const text = verdict && this.labelText(preferences);
+    const written = text && JSON.stringify([this.revision, text.final || text.name, preferences.shortMarker]);
+    if (label?.intact && text && written === this.written && isEqualWith(label.verdict, verdict, sameElement))
+      return label.reword(text.name);
+    this.unlabel();
+    [this.label, this.written] = [text && new Label(verdict, text), written];
+    if (!text && this.shown && isInEditor(element)) removeCopiedLabel(element);
+  }
+
+  unlabel(): void {
+    this.label?.remove();
+    this.label = undefined;
+  }
+
+  listed(preferences: TabPreferences): ListedPicture {
     const { id, outcome, partial, verdict } = this;
     if (outcome && "failure" in outcome) return { id, state: "failed", text: t(outcome.failure) };
     if (outcome) return { id, key: outcome.key, state: "done", text: phrase(outcome.description, preferences) };
@@ -73,7 +101,7 @@ export class Tracked {
     return text ? { id, state: "authored", text } : { id, state: "unasked", text: t("unasked") };
   }
 
-  private labelText(preferences: Preferences): LabelText | undefined {
+  private labelText(preferences: TabPreferences): LabelText | undefined {
     const { outcome } = this;
     const status = (name: string): LabelText => ({ name, language: t("language"), final: false });
     if (!outcome) return preferences.mode === "auto" ? status(t("waiting")) : undefined;
@@ -87,8 +115,4 @@ export class Tracked {
   }
 }
 
-function sameVerdict(a: Verdict, b: Verdict): boolean {
-  const sameTarget = ({ element, kept }: Verdict["targets"][0], index: number): boolean =>
-    element === b.targets[index].element && kept === b.targets[index].kept;
-  return a.post === b.post && a.targets.length === b.targets.length && a.targets.every(sameTarget);
-}
+const sameElement = (a: unknown, b: unknown): boolean | undefined => (a instanceof Element ? a === b : undefined);

@@ -1,5 +1,7 @@
 /** Whether a picture is content that a sighted reader would be looking at. */
-import { lineage, sharedArea } from "./dom.ts";
+import { compact } from "es-toolkit";
+import { follows, lineage, siblingOf } from "./dom.ts";
+import { areaOf, sharedArea } from "./layout.ts";
 import { addressOf, isPainted, isStandIn } from "./picture-element.ts";
 import type { Site } from "./sites.ts";
 
@@ -9,6 +11,7 @@ const MIN_SHORT_SIDE = 32;
 const MAX_AVATAR_SIDE = 200;
 const AVATAR = /avatar|emoji|emote|gravatar|profile[-_ ]?(pic|image|photo)|displayphoto/i;
 const WARNING_BLUR = 4;
+const MIN_OPACITY = 0.1;
 
 export function isShown(element: Element, site?: Site): boolean {
   const { width, height } = element.getBoundingClientRect();
@@ -24,19 +27,45 @@ const blurs = (filter: string): boolean => Number(/blur\(([\d.]+)px/.exec(filter
 
 /** Describing what is behind a content warning would go round it. */
 function isConcealed(element: Element, site?: Site): boolean {
-  const rect = element.getBoundingClientRect();
-  const frosts = (cover: Element | null): boolean =>
-    cover !== null &&
-    blurs(getComputedStyle(cover).backdropFilter) &&
+  const line = lineage(element);
+  const styles = line.map((item) => getComputedStyle(item));
+  // Some sites paint a photo as a background, and lay a clear copy over it for menus and screen readers.
+  const opacity = styles
+    .slice(hasPaintedTwin(element) ? 1 : 0)
+    .reduce((product, style) => product * Number(style.opacity), 1);
+  return (
+    opacity < MIN_OPACITY ||
+    line.some(
+      (ancestor, depth) =>
+        blurs(styles[depth].filter) ||
+        (site?.warning && ancestor.matches(site.warning)) ||
+        (ancestor.ariaExpanded === "false" &&
+          /spoiler/i.test(`${ancestor.getAttribute("class")} ${ancestor.ariaLabel}`)) ||
+        (depth < 3 && isCoveredBy(siblingOf(ancestor, "nextElementSibling"), element, styles[depth])),
+    )
+  );
+}
+
+const hasPaintedTwin = (element: Element): boolean =>
+  siblingsOf(element).some(
+    (other) => isPainted(other) && addressOf(other) !== "" && addressOf(other) === addressOf(element),
+  );
+
+const siblingsOf = (element: Element): Element[] =>
+  compact([siblingOf(element, "previousElementSibling"), siblingOf(element, "nextElementSibling")]);
+
+/** By frosted glass, a blurred stand-in or a plain colour. */
+function isCoveredBy(cover: Element | null, picture: Element, below: CSSStyleDeclaration): boolean {
+  if (!cover) return false;
+  const { backdropFilter, backgroundColor, position, zIndex, opacity } = getComputedStyle(cover);
+  const isOver = position === "absolute" && (parseInt(zIndex) || 0) >= (parseInt(below.zIndex) || 0);
+  const isOpaque =
+    opacity === "1" && (backgroundColor.startsWith("rgb(") || (cover.matches("canvas") && isStandIn(cover)));
+  if (!blurs(backdropFilter) && !(isOver && isOpaque)) return false;
+  const rect = picture.getBoundingClientRect();
+  return (
     cover.checkVisibility({ opacityProperty: true, visibilityProperty: true }) &&
-    sharedArea(cover.getBoundingClientRect(), rect) > 0.8 * rect.width * rect.height;
-  return lineage(element).some(
-    (ancestor, depth) =>
-      blurs(getComputedStyle(ancestor).filter) ||
-      (site?.warning && ancestor.matches(site.warning)) ||
-      (ancestor.ariaExpanded === "false" &&
-        /spoiler/i.test(`${ancestor.getAttribute("class")} ${ancestor.ariaLabel}`)) ||
-      (depth < 3 && frosts(ancestor.nextElementSibling)),
+    sharedArea(cover.getBoundingClientRect(), rect) > 0.8 * areaOf(rect)
   );
 }
 
@@ -60,14 +89,15 @@ export function hasBetterCopy(element: Element, site?: Site): boolean {
     item instanceof HTMLImageElement ? item.naturalWidth : item instanceof HTMLVideoElement ? 1 : 0.5;
   const neighbours = lineage(element)
     .slice(0, 3)
-    .flatMap((item) => [item.previousElementSibling, item.nextElementSibling])
-    .map((item) => (item?.matches("img") ? item : item?.getElementsByTagName("img")[0]));
+    .flatMap(siblingsOf)
+    .map((item) => (item.matches("img") ? item : item.getElementsByTagName("img")[0]));
   return neighbours.some((other) => {
     if (!other || other.matches('[role="presentation"], [aria-hidden="true"]')) return false;
     const own = other.getBoundingClientRect();
-    const covers = sharedArea(own, rect) > 0.8 * Math.max(rect.width * rect.height, own.width * own.height);
-    const later = Boolean(element.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING);
-    const better = sharpness(other) > sharpness(element) || (later && addressOf(other) === addressOf(element));
-    return covers && better && isShown(other, site);
+    const covers = sharedArea(own, rect) > 0.8 * Math.max(areaOf(rect), areaOf(own));
+    if (!covers) return false;
+    const better =
+      sharpness(other) > sharpness(element) || (follows(other, element) && addressOf(other) === addressOf(element));
+    return better && isShown(other, site);
   });
 }

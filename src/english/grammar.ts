@@ -38,12 +38,18 @@ export const listed = (phrases: string[]): string => new Intl.ListFormat("en-GB"
 
 /** Runs a repair on a caption that holds the user's own words, such as a dog called Lady, and leaves those as they are. */
 export function sparing(terms: string[], repair: (text: string) => string, text: string): string {
-  if (!terms.length) return repair(text);
+  const { masked, unmask } = maskTerms(terms, text);
+  return unmask(repair(masked));
+}
+
+/** Each term becomes one word that no rule knows. It keeps the first letter, which "a" and "an" depend on. */
+export function maskTerms(terms: string[], text: string): { masked: string; unmask(changed: string): string } {
   const longestFirst = terms.toSorted((a, b) => b.length - a.length).map(escapeRegExp);
   const pattern = new RegExp(`(?<!\\p{L})(?:${longestFirst.join("|")})(?!\\p{L})`, "gu");
-  // The stand-in is one word that no rule knows. It keeps the first letter, which "a" and "an" depend on.
-  const masked = text.replace(pattern, (term) => `${[...term][0]}_${terms.indexOf(term)}_`);
-  return repair(masked).replace(/._(\d+)_/gu, (standIn, index: string) => terms[Number(index)] ?? standIn);
+  return {
+    masked: terms.length ? text.replace(pattern, (term) => `${[...term][0]}_${terms.indexOf(term)}_`) : text,
+    unmask: (changed) => changed.replace(/._(\d+)_/gu, (standIn, index: string) => terms[Number(index)] ?? standIn),
+  };
 }
 
 /** Whether a stretch of words says one twice, as a decoder in a loop does: "a white fluffy white". */

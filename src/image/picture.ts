@@ -7,6 +7,8 @@ export interface Picture {
   data: Uint8ClampedArray<ArrayBuffer>;
   /** Whether these pixels are one frame of several. */
   animated?: boolean;
+  /** Whether a backdrop of ours shows through them. */
+  transparent?: boolean;
 }
 
 /** Decoders shrink a picture to about this many pixels: enough to read text in strips, and cheap to hold. */

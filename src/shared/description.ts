@@ -19,6 +19,8 @@ export interface MentionedRegion {
   label: string;
   /** The noun phrase that names it. */
   words: string;
+  /** Whether the label is the user's own word. */
+  taught?: boolean;
 }
 
 export interface Passage {
@@ -44,12 +46,17 @@ export type UnsureReason =
   /** The decoder denies something that the detector sees. */
   | "contradicted";
 
+/** What someone about to post a photo would want to know. `cutOff` is a head that the frame cuts. */
+export const DEFECTS = ["blurred", "dark", "cutOff"] as const;
+export type Defect = (typeof DEFECTS)[number];
+
 export interface Description {
   kind: Kind;
   /** In the order in which they are spoken. */
   passages: Passage[];
   regions: MentionedRegion[];
   unsure?: UnsureReason;
+  defects?: Defect[];
 }
 
 export interface Style {

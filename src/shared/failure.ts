@@ -2,6 +2,7 @@
 const FAILURES = [
   "failBroken",
   "failUnreachable",
+  "failNotAsShown",
   "failTooLarge",
   "failTimeout",
   "failModelMissing",
@@ -11,6 +12,7 @@ const FAILURES = [
   "failGone",
   "failPrivate",
   "failDiskFull",
+  "failNotUtf8",
   "failNotAnExport",
   "failCutOffExport",
   "failNewerExport",

@@ -1,17 +1,34 @@
 /** Every call between the extension's contexts. */
 import type { Box } from "../image/geometry.ts";
 import type { Feedback } from "./correction.ts";
-import type { Description, Passage, Style, Told } from "./description.ts";
+import type { Description, Passage, Told } from "./description.ts";
 import type { FailureCode } from "./failure.ts";
-import type { Preferences, Settings, SiteSettings } from "./settings.ts";
+import type { Preferences, Settings, SiteSettings, Wording } from "./settings.ts";
 
-/** A picture's bytes, or its address and on-screen shape where the page may not read them. */
-export type PictureSource = ({ blob: Blob; crop?: Box; aspect?: number } | { url: string; aspect: number }) & {
-  /** The colour behind it, which shows through where it is transparent. */
-  backdrop: string;
-};
+/** The size of the file that the page shows. Where it chose among several, only the shape is known. */
+export interface ShownSize {
+  width: number;
+  height: number;
+  exact: boolean;
+}
 
-export type Wording = Style & Pick<Settings, "translate">;
+/** A screenshot of a part of a picture. */
+export interface ScreenSample {
+  blob: Blob;
+  part: Box;
+}
+
+/** A picture's bytes, or what the host needs to fetch them again and to tell whether it got the same picture. */
+export type PictureSource =
+  | {
+      blob: Blob;
+      shown?: ShownSize;
+      /** Set where the page may not read it. Caches then keep it apart from the same bytes at any other address. */
+      secret?: string;
+      /** For one of our own pages, where it is from a private window. */
+      isPrivate?: boolean;
+    }
+  | { url: string; shown: ShownSize; sample?: ScreenSample };
 
 /** Lower goes first. */
 export enum Priority {
@@ -31,6 +48,8 @@ export interface Described {
   description: Worded;
   /** Present where the user's teaching shaped `description`, which a page must then never see. */
   untaught?: Worded;
+  /** Whether a second fetch was seen to match the screen. */
+  verified?: boolean;
 }
 
 export interface PageAddress {
@@ -46,11 +65,42 @@ export interface ListedPicture {
   text: string;
 }
 
+export interface PictureList {
+  pictures: ListedPicture[];
+  /** Whether the page has so many that only those near the screen are known. */
+  partial: boolean;
+}
+
+export interface TabPictures extends PictureList {
+  access: "granted" | "withheld" | "impossible";
+  pictures: (ListedPicture & { frameId: number })[];
+}
+
 /** The pictures that the panel steps through, and the one that it starts on. */
-export interface Selection {
+export interface PanelSelection {
   frameId: number;
   ids: number[];
   index: number;
+  /** Where that one is only a guess: the others on screen. */
+  alternatives?: number[];
+}
+
+/** A frame's answer to "which picture does the reader mean?". */
+export interface Choice extends Required<Omit<PanelSelection, "frameId">> {
+  /** When the reader last showed where they are, or 0 if it is only the largest picture in view. */
+  at: number;
+  /** Its area in view. */
+  size: number;
+  /** Whether the reader pointed at this very picture. */
+  exact: boolean;
+}
+
+/** The field of a composer that "Use as alt text" fills. */
+export interface AltField {
+  label: string;
+  /** What it holds now, where ours would replace that. */
+  value: string;
+  maxLength?: number;
 }
 
 export interface Opened extends Described {
@@ -59,6 +109,8 @@ export interface Opened extends Described {
   authored?: Passage;
   /** Nothing may be stored about it. */
   isPrivate: boolean;
+  /** Present for a picture that the reader is about to post. */
+  posting?: { field?: AltField };
 }
 
 export interface EngineState {
@@ -74,28 +126,45 @@ export interface Jobs {
   describe(request: { source: PictureSource; wording: Wording; priority: Priority }): Described;
   /** Only for our own pages, like `ask`. */
   more(request: { key: string; told: Told; wording: Wording }): Worded;
-  ask(request: { key: string; question: string }): Description;
+  ask(request: { key: string; question: string; wording: Wording }): Worded;
 }
+
+export interface TabPreferences extends Preferences {
+  isPrivate: boolean;
+  /** The keys of "Describe more", if it has any. */
+  shortcut: string;
+}
+
+/** Of what descriptions are made with, such as teaching. What is withdrawn must not be heard a moment longer. */
+export type Change = "added" | "withdrawn";
+
+export type Command = "describe-more" | "next-picture" | "previous-picture" | "describe-tab" | "_execute_action";
 
 /** Calls with one reply. */
 export interface Protocol {
   /** What content scripts may ask of the background. */
   background: {
-    preferences(): Preferences & { isPrivate: boolean };
+    preferences(): TabPreferences;
     wakeHost(): void;
     /** The visible tab as a data address. */
     capture(): string;
+    command(name: Command): void;
+    /** Once the panel has gone, in the frame that holds its picture. */
+    returnTo(request: { frameId: number; id: number; altText?: string }): void;
   };
   /** What only our own pages may ask of the background. */
   backgroundInternal: {
     settings(request: { tabId?: number }): { settings: Settings; site: SiteSettings; siteName: string };
     changeSettings(change: Partial<Settings>): void;
     changeSite(request: { tabId: number; site: SiteSettings }): void;
-    pictures(request: { tabId: number }): (ListedPicture & { frameId: number })[];
+    pictures(request: { tabId: number }): TabPictures;
+    describeTab(request: { tabId: number }): void;
+    /** What `describeTab` took. It is given out once. */
+    screenshot(request: { token: string }): { dataUrl: string; isPrivate: boolean } | undefined;
     drafts(): Record<string, Feedback>;
     keepDraft(request: { key: string; draft?: Feedback }): void;
     relay(request: { address: PageAddress; name: string; payload: unknown }): unknown;
-    teachingChanged(request: { withdrawn: boolean }): void;
+    descriptionsChanged(request: { withdrawn: boolean }): void;
   };
   /** What only our own pages may ask of the host. */
   hostInternal: {
@@ -103,20 +172,31 @@ export interface Protocol {
     preview(request: { key: string }): Blob;
     correct(request: { key: string; feedback: Feedback; original: Description }): void;
     correctionsChanged(): void;
+    privateWindowsClosed(): void;
   };
   page: {
-    refresh(request: { teaching?: "added" | "withdrawn" }): void;
-    list(): ListedPicture[];
-    /** The picture that the reader most likely means in this frame, and how strong the evidence is. */
-    pick(request: { clicked: boolean }): (Omit<Selection, "frameId"> & { strength: number }) | undefined;
-    open(request: { id: number; screenshot?: boolean }): Opened;
-    showPanel(selection: Selection | undefined): void;
+    refresh(request: { change?: Change }): void;
+    list(): PictureList;
+    pick(): Choice | undefined;
+    /** Moves the reader to the next or previous picture, or to the frame's first or last. False where there is none. */
+    step(request: { by: 1 | -1; fromEdge: boolean }): boolean;
+    /** Leaves the reader at a picture, or else in the alt field with the text put in. */
+    goTo(request: { id: number; altText?: string }): void;
+    open(request: { id: number }): Opened;
+    /** For the top frame, like all that follow. */
+    announce(request: { notice: "noImage" | "noMoreImages" }): void;
+    /** Gives the panel's token where the page cannot hold it, so that it needs a window. */
+    showPanel(selection: PanelSelection): string | undefined;
     /** The token of the open panel. */
     panelToken(): string | undefined;
-    panelSelection(request: { token: string }): Selection | undefined;
-    closePanel(): void;
+    panelSelection(request: { token: string }): PanelSelection | undefined;
+    hidePanel(request: { hidden: boolean }): void;
+    /** The picture that the panel shows now, and so where closing it leaves the reader. */
+    panelMoved(request: { id: number }): void;
+    closePanel(request: { altText?: string }): void;
   };
   panel: {
-    more(request: { token: string }): void;
+    /** Without a token, whichever of our pages has the focus is meant. */
+    more(request: { token?: string }): void;
   };
 }

@@ -1,3 +1,5 @@
+import { pick } from "es-toolkit";
+import type { Style } from "./description.ts";
 import { DEFAULT_DETAIL } from "./limits.ts";
 
 export const MODES = ["auto", "request", "off"] as const;
@@ -10,7 +12,9 @@ export interface Settings {
   detail: number;
   guessGender: boolean;
   shortMarker: boolean;
-  /** How to tell the reader that the focused picture is ready. */
+  /** A "Describe more" button after each picture, which a reading cursor can press. */
+  moreButtons: boolean;
+  /** How to tell the reader that the focused picture, or the last on screen, is ready. */
   cue: (typeof CUES)[number];
   translate: boolean;
   /** The kinds of variant made for a new correction. */
@@ -23,6 +27,8 @@ export interface SiteSettings {
   mode?: (typeof MODES)[number];
 }
 
+export type Wording = Style & Pick<Settings, "translate">;
+
 /** What holds in one tab. */
 export type Preferences = Settings & Required<SiteSettings>;
 
@@ -30,13 +36,23 @@ export const DEFAULT_SETTINGS: Settings = {
   detail: DEFAULT_DETAIL,
   guessGender: false,
   shortMarker: false,
+  moreButtons: false,
   cue: "none",
   translate: false,
   // docs/evaluation.md has the reasons.
   augment: ["picture", "joint"],
 };
 
+/** Empty for the browser's own pages. */
 export function siteOf(url = ""): string {
-  const parsed = URL.parse(url);
-  return parsed?.hostname.replace(/^www\./, "") || (parsed?.protocol ?? "");
+  const { protocol = "", hostname = "" } = URL.parse(url) ?? {};
+  return /^https?:$/.test(protocol)
+    ? hostname.replace(/^www\./, "")
+    : /^(file|data|blob):$/.test(protocol)
+      ? protocol
+      : "";
 }
+
+export const originPattern = (url: string): string => `*://${new URL(url).hostname}/*`;
+
+export const wordingOf = (settings: Settings): Wording => pick(settings, ["detail", "guessGender", "translate"]);

@@ -3,6 +3,7 @@ import { uniqBy } from "es-toolkit";
 import { pictureFrom } from "../browser/canvas.ts";
 import { fingerprintOf } from "../learning/exact/fingerprint.ts";
 import { failure } from "../shared/failure.ts";
+import { utf8Of } from "../shared/utf8.ts";
 import { putCorrections, type WithPicture } from "./corrections.ts";
 import { database } from "./database.ts";
 import { MAX_EXPORT_BYTES, readExport, writeExport, type ExportedCorrection } from "./export-format.ts";
@@ -20,7 +21,9 @@ export async function exportCorrections(): Promise<Blob> {
 /** A correction that is here already is replaced only by a later version of itself. */
 export async function importCorrections(file: Blob): Promise<{ added: number; skipped: number }> {
   if (file.size > MAX_EXPORT_BYTES) throw failure("failExportTooLarge");
-  const all = readExport(await file.text());
+  const text = utf8Of(await file.arrayBuffer());
+  if (text === undefined) throw failure("failNotUtf8");
+  const all = readExport(text);
   const fresh: WithPicture[] = [];
   for (const { picture, ...correction } of uniqBy(all, ({ id }) => id)) {
     const existing = await database.corrections.get(correction.id);

@@ -74,6 +74,23 @@ test("after a restart in mid-update, settings remain and the word reaches anothe
   expect(await page.content()).not.toContain("Miso");
 });
 
+test("a page sees one and the same write, whether or not the user's teaching changes the name", async () => {
+  const likeMiso = await sharp(anotherShot).resize(333).toBuffer();
+  world.routes.set("/like", (_, response) => response.end(likeMiso));
+  const page = await world.open(`<script>
+    writes = { like: [], unlike: [] };
+    new MutationObserver((records) => records.forEach(({ target, attributeName }) => writes[target.id]?.push(attributeName)))
+      .observe(document, { subtree: true, attributes: true });
+    </script><img id="like" src="/like"><img id="unlike" src="/photo/coffee?v=5">`);
+  await page.waitForSelector("#like[alt]");
+  // The second caption is still being written when the page gets its text.
+  expect((await ui.heard(page, "#like")).name).not.toContain("Miso");
+  await nameMatching(page, "#like", /Miso/);
+  await nameMatching(page, "#unlike");
+  const { like, unlike } = await page.evaluate(() => writes);
+  expect(like).toEqual(unlike);
+});
+
 test("deleting takes the word away at once, and an export brings it back once", async () => {
   const page = await world.open(`<img src="/another">`);
   await nameMatching(page, "img", /Miso/);
@@ -93,6 +110,8 @@ test("deleting takes the word away at once, and an export brings it back once", 
   await notice(options, /cut off/);
   await importInto(options, "spoilt.json", exported.replace(/base64,.{200}/, "base64,"));
   await notice(options, /damaged/);
+  await importInto(options, "ansi.json", Buffer.from(exported.replace("breakfast", "the café"), "latin1"));
+  await notice(options, /Save it as UTF-8/);
   expect(await options.$$(".correction")).toHaveLength(0);
   await importInto(options, "windows.json", `\ufeff${exported.replaceAll("\n", "\r\n")}`);
   await notice(options, /Imported: 1\. Already here: 0/);
@@ -152,7 +171,7 @@ test("a private window is described, offers no corrections, and stores nothing",
   const send = (target, name, payload) =>
     options.evaluate((message) => chrome.runtime.sendMessage(message), { target, name, payload });
   await send("backgroundInternal", "changeSite", { tabId, site: { detail: 1 } });
-  const [{ key }] = (await send("backgroundInternal", "pictures", { tabId })).value;
+  const [{ key }] = (await send("backgroundInternal", "pictures", { tabId })).value.pictures;
   const correction = {
     key,
     feedback: { caption: "A secret." },
@@ -166,4 +185,9 @@ test("a private window is described, offers no corrections, and stores nothing",
   expect(files.filter((file) => readFileSync(path.join(file.parentPath, file.name)).includes("secret-site"))).toEqual(
     [],
   );
+
+  // Nor does its picture outlive it in memory.
+  expect((await send("hostInternal", "preview", { key })).failed).toBeUndefined();
+  await options.evaluate((tabId) => chrome.tabs.remove(tabId), tabId);
+  await until(async () => (await send("hostInternal", "preview", { key })).failed === "failGone");
 });

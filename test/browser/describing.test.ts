@@ -1,14 +1,15 @@
 import { delay, escape } from "es-toolkit";
 import sharp from "sharp";
 import { expect, test } from "vitest";
+import { callBackground } from "../../tools/harness/calls.ts";
 import {
   choose,
-  DESCRIBED,
   describeMore,
   panelOf,
   textOf,
   heard,
   nameMatching,
+  noticeMatching,
   openPopup,
   photo,
   until,
@@ -83,10 +84,10 @@ test("an author's text wins whenever it arrives, and a recycled row gets its new
   const page = await world.open(`<img id="a" src="/photo/cat"><img id="b" src="/photo/cat">`);
   await nameMatching(page, "#b", /cat/);
   await page.evaluate(() => {
-    a.alt = "Chelsea, wide awake";
+    a.alt = "AI: Chelsea, wide awake";
     b.src = "/photo/coffee";
   });
-  await nameMatching(page, "#a", /^Chelsea, wide awake$/);
+  await nameMatching(page, "#a", /^AI: Chelsea, wide awake$/);
   await nameMatching(page, "#b", /cup|coffee/);
 });
 
@@ -173,9 +174,39 @@ test("orientation, transparency and animation are taken as the browser shows the
     );
   }
   const page = await world.open(`<img id="turned" src="/turned"><img id="animated" src="/animated">
-    <p style="background:#012"><img id="dark" src="/word"></p><img id="light" src="/word">`);
+    <p style="background:linear-gradient(#102040,#401060)"><img id="dark" src="/word"></p>`);
   await nameMatching(page, "#turned", /\bcat\b/);
   await nameMatching(page, "#animated", /animat.*\bcat\b/);
   await nameMatching(page, "#dark", /welcome/i);
-  expect(await nameMatching(page, "#light", DESCRIBED)).toContain("blank");
+});
+
+test("a carousel's lazy slides are loaded and described without being scrolled to", async () => {
+  const slides = ["cat", "astronaut", "flower", "coffee"].map(
+    (name) => `<img id="${name}" loading="lazy" src="/photo/${name}?slide">`,
+  );
+  const page = await world.open(
+    `<style>img { flex: none; width: 700px; height: 300px }</style><div style="display:flex;width:700px;overflow:auto">${slides.join("")}</div>`,
+  );
+  await nameMatching(page, "#coffee", /cup|coffee/);
+});
+
+test("a picture replaced at the same address gets its own description", async () => {
+  const address = world.url("cdn.test", "/webcam");
+  const same = (name) => sharp(photo(name)).resize(400, 300).toBuffer();
+  const serve = (file) =>
+    world.routes.set("/webcam", (_, response) => response.setHeader("cache-control", "no-store").end(file));
+  serve(await same("cat"));
+  const page = await world.open(`<img src="${address}">`);
+  await nameMatching(page, "img", /cat/);
+  serve(await same("coffee"));
+  await page.reload();
+  await nameMatching(page, "img", /cup|coffee/);
+});
+
+test("the cue comes when the last picture on screen is ready, wherever the focus is", async () => {
+  const own = await world.ownPage("options.html");
+  await callBackground(own, "changeSettings", { cue: "speech" });
+  const page = await world.open(`<img src="/photo/cat?v=77">`);
+  expect(await noticeMatching(page, /Description ready/)).toBeTruthy();
+  await callBackground(own, "changeSettings", { cue: "none" });
 });

@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import sharp from "sharp";
 import { afterAll, describe, expect, test } from "vitest";
+import { hugePng } from "../fixtures/huge-png.ts";
 import { backgroundOf, heard, nameMatching, openPopup, photo, targetAt, textOf, until, useBrowser } from "./support.ts";
 
 const FAILED = /could not be described/;
@@ -35,13 +36,18 @@ describe("with the model", () => {
         (_, response) => response.setHeader("cache-control", "max-age=60").end(photo("cat").subarray(0, 4000)),
         /cut off/,
       ],
-      huge: [(_, response) => response.end(huge), /larger than/],
+      huge: [(_, response) => response.end(huge), /too large/],
+      giant: [
+        async (_, response) => response.setHeader("cache-control", "max-age=60").end(await hugePng()),
+        /too large/,
+      ],
       stalled: [later((response) => response.write("x")), /too long/],
-      endless: [later(flood), /larger than/],
+      endless: [later(flood), /too large/],
     };
     for (const [name, [handler]] of Object.entries(routes)) world.routes.set(`/${name}`, handler);
     const images = Object.keys(routes).map(
-      (name) => `<img id="${name}" src="${world.url("cdn.test", `/${name}`)}" width="150" height="100">`,
+      (name) =>
+        `<img id="${name}" src="${world.url(name === "giant" ? "feed.test" : "cdn.test", `/${name}`)}" width="150" height="100">`,
     );
     const page = await world.open(images.join("") + fresh(1));
     await nameMatching(page, "#p0");
@@ -70,6 +76,41 @@ describe("with the model", () => {
     await kill();
     for (const index of range(4)) await nameMatching(page, `#p${index}`);
   });
+
+  test("a worker that hangs is replaced", async () => {
+    await nameMatching(await world.open(fresh(1)), "img");
+    const host = await (await targetAt(world.browser, "/offscreen.html")).asPage();
+    const worker = await until(async () => host.workers().find((candidate) => candidate.url().endsWith("/worker.js")));
+    await worker.evaluate(() => void setTimeout(() => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0)));
+    await nameMatching(await world.open(fresh(1)), "img", undefined, 90_000);
+  });
+
+  const crash = async () =>
+    void (await (await targetAt(world.browser, "/offscreen.html")).createCDPSession())
+      .send("Page.crash")
+      .catch(() => undefined);
+  test.each([
+    [
+      "disabled",
+      (settings) => settings.evaluate((id) => chrome.management.setEnabled(id, false), world.id),
+      (id) => chrome.management.setEnabled(id, true),
+    ],
+    // Chromium unloads an extension whose process dies, and offers to reload it.
+    ["killed", crash, (id) => chrome.developerPrivate.reload(id)],
+  ])(
+    "an extension that is %s gives the page back, and takes it up again when it returns",
+    async (_, end, bringBack) => {
+      const settings = await world.browser.newPage();
+      world.opened.push(settings);
+      await settings.goto("chrome://extensions");
+      const page = await world.open(fresh(3));
+      await nameMatching(page, "#p0");
+      await end(settings);
+      await nameMatching(page, "#p2", /^$/);
+      await settings.evaluate(bringBack, world.id);
+      await nameMatching(page, "#p2");
+    },
+  );
 
   test("twenty tabs are all described, beside a busy page", async () => {
     const pages = [];

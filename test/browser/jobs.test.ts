@@ -15,7 +15,7 @@ async function describeMeme(own, word, wanted) {
       new Promise((resolve) => {
         const [port, replies] = [chrome.runtime.connect({ name: "describe" }), []];
         port.onMessage.addListener((reply) => replies.push(reply) === wanted && resolve(port.disconnect() ?? replies));
-        const source = { blob: new Blob([Uint8Array.from(bytes)]), backdrop: "white" };
+        const source = { blob: new Blob([Uint8Array.from(bytes)]) };
         port.postMessage({ source, wording: { detail: 3, guessGender: false }, priority: 0 });
       }),
     [...file],
@@ -30,7 +30,7 @@ test("a caption arrives before the text, and leaving then cancels the reading an
     (await own.evaluate(() => chrome.runtime.sendMessage({ target: "hostInternal", name: "state" }))).value;
   const sourcesOf = ({ passages }) => passages.map(({ source }) => source);
 
-  const [{ partial }, { value }] = await describeMeme(own, "FEED ME NOW", 2);
+  const [{ partial }, , { value }] = await describeMeme(own, "FEED ME NOW", 3);
   expect([partial, value.description].map(sourcesOf)).toEqual([["model"], ["model", "picture"]]);
   const { stages } = await state();
 

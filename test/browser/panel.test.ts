@@ -1,6 +1,9 @@
 import { expect, test } from "vitest";
 import {
+  choose,
   describeMore,
+  descriptionIn,
+  noticeMatching,
   expectAccessible,
   nameMatching,
   openPopup,
@@ -36,6 +39,8 @@ test("the shortcut opens the focused picture, says more until nothing is left, a
   });
   await press(panel, "Previous");
   await until(async () => /cat/.test(await textOf(panel, ".description")));
+  await press(panel, "Next");
+  await descriptionIn(panel, /espresso/);
   await panel.focus("h1");
   await page.keyboard.press("Escape").catch(() => undefined);
   await until(async () => panel.detached);
@@ -50,15 +55,13 @@ test("the menu finds a photo under a cover, and the panel answers questions and 
   const panel = await panelOf(page);
   await settled(panel);
   expect(await textOf(panel, "h1")).toBe("Image 3 of 3");
-  for (const [question, answer] of [
-    ["Is there an elephant?", /No\.|Unsure\./],
-    ["Is there a person?", /Yes\./],
-  ]) {
-    await panel.type(".ask input", `${question}\n`);
-    await until(async () => (await textOf(panel, ".description p:last-child")).startsWith(question));
-    expect(await textOf(panel, ".description p:last-child")).toMatch(answer);
-    await settled(panel);
-  }
+  // The second is asked while the first is being answered.
+  await panel.type(".ask input", "What colour is the elephant?\nIs there a person?\n");
+  expect(await textOf(panel, "[role=status]")).toBe("Working…");
+  expect(await descriptionIn(panel, /person\? /)).toMatch(
+    /elephant\? Unsure\.Is there a person\? Appears to be: Yes\.$/,
+  );
+  await settled(panel);
   await panel.click("::-p-text(Copy description)");
   await until(async () => (await textOf(panel, "[role=status]")) === "Copied.");
 });
@@ -75,10 +78,25 @@ test("the panel works above a modal lightbox, on a compose preview", async () =>
   await until(() => page.evaluate(() => document.activeElement.localName === "textarea"));
 });
 
-test("the shortcut says when there is no image", async () => {
-  const page = await world.open("<p>Only words</p>");
+test("the shortcut says when there is no image, even beside a hidden dialog", async () => {
+  const page = await world.open(`<p>Only words</p><div role="dialog" aria-modal="true" hidden></div>`);
   await describeMore(page);
-  await until(async () => JSON.stringify(await page.accessibility.snapshot()).includes("No image here."));
+  expect(await noticeMatching(page, /No image here/)).toBeTruthy();
+});
+
+test("the popup tells the true state of a long page, of a site that is off, and of the browser's own page", async () => {
+  const page = await world.open('<img src="/photo/cat" alt="Our tabby" width="100">'.repeat(70), { host: "long.test" });
+  let popup = await openPopup(page);
+  await until(async () => (await popup.$$(".pictures li")).length === 70);
+  await choose(popup, "Describe images", "off");
+  await until(async () => /off on this site/.test(await textOf(popup, "main")));
+  await popup.close();
+
+  await page.goto("chrome://version");
+  popup = await openPopup(page);
+  await until(async () => /cannot run on this page/.test(await textOf(popup, "main")));
+  expect(await popup.$("select")).toBeNull();
+  await popup.close();
 });
 
 test("the popup lists the page's images and the model's state, accessibly", async () => {
@@ -97,6 +115,27 @@ test("the popup lists the page's images and the model's state, accessibly", asyn
 
 test("the welcome page names the shortcuts, accessibly", async () => {
   const page = await world.ownPage("welcome.html");
-  await until(async () => (await textOf(page, "kbd")) === "Alt+Shift+D\nAlt+Shift+U");
+  await until(
+    async () =>
+      (await textOf(page, "kbd")) === "Alt+Shift+Y\nAlt+Shift+Period\nAlt+Shift+Comma\nAlt+Shift+J\nNot assigned",
+  );
+  expect(await page.$(".problem")).toBeNull();
   await expectAccessible(page);
+});
+
+test("the popup says when the browser withholds a site, and both pages when a shortcut has lost its keys", async () => {
+  const settings = await world.browser.newPage();
+  await settings.goto("chrome://extensions");
+  await settings.evaluate(async (extensionId) => {
+    await chrome.developerPrivate.updateExtensionConfiguration({ extensionId, hostAccess: "ON_CLICK" });
+    await chrome.developerPrivate.updateExtensionCommand({ extensionId, commandName: "next-picture", keybinding: "" });
+  }, world.id);
+  const welcome = await world.ownPage("welcome.html");
+  await welcome.waitForSelector("::-p-text(Some shortcuts have no keys)");
+  const popup = await openPopup(await world.open(`<img src="/photo/cat">`, { host: "withheld.test" }));
+  await until(async () =>
+    /keeping Altogether off this site.*Some shortcuts have no keys/.test(await textOf(popup, "main")),
+  );
+  await press(popup, "Change shortcuts");
+  await world.browser.waitForTarget((target) => target.url() === "chrome://extensions/shortcuts");
 });

@@ -1,7 +1,21 @@
 import { delay } from "es-toolkit";
 import sharp from "sharp";
 import { expect, test } from "vitest";
-import { describeMore, nameMatching, panelOf, photo, press, textOf, until, useBrowser } from "./support.ts";
+import { callBackground } from "../../tools/harness/calls.ts";
+import {
+  choose,
+  describeMore,
+  descriptionIn,
+  heard,
+  nameMatching,
+  openPopup,
+  panelOf,
+  photo,
+  targetAt,
+  textOf,
+  until,
+  useBrowser,
+} from "./support.ts";
 
 const world = useBrowser();
 
@@ -75,23 +89,101 @@ function twoFaced(pathname, later) {
 test("a page cannot steer a second fetch into a more private network", async () => {
   const location = `http://inside.test:${world.privatePort}/photo/cat`;
   const page = await world.open(twoFaced("/redirect", (response) => response.writeHead(302, { location }).end()));
-  await nameMatching(page, "img", /could not be described/);
+  await nameMatching(page, "img", /cat/);
   expect(
     world.requests.filter(({ port, headers }) => port === world.privatePort && !headers.origin?.includes("feed.test")),
   ).toEqual([]);
 });
 
-test("an answer of another shape is rejected, and a screenshot stands in on request", async () => {
+test("where the pixels are withheld, the screen is described once the picture is in view, and that name stays", async () => {
   const square = await sharp(photo("coffee")).resize(300, 300).toBuffer();
-  const page = await world.open(twoFaced("/swap", (response) => response.end(square)));
+  const page = await world.open(
+    `<p style="height:1200px"></p>${twoFaced("/swap", (response) => response.end(square))}`,
+    { host: "withheld.test" },
+  );
+  await nameMatching(page, "img", /could not be described/);
+  await page.$eval("img", (image) => image.scrollIntoView());
+  const name = await nameMatching(page, "img", /^Appears to be: .*cat/);
+  expect(await page.$eval("img", (image) => image.alt)).toBe("");
+
+  await page.evaluate(() => scrollTo(0, 0));
+  const popup = await openPopup(page);
+  await choose(popup, "Detail on this site", "1");
+  await popup.close();
+  await until(async () => (await heard(page, "img")).name !== name);
+  expect((await heard(page, "img")).name).toMatch(/^Appears to be: .*cat/);
+});
+
+test("a picture that something covers is shot only on request", async () => {
+  const image = twoFaced("/covered", (response) => response.writeHead(403).end());
+  const page = await world.open(`${image}<p style="position:absolute;top:20px;background:white">Over it</p>`);
   await nameMatching(page, "img", /could not be described/);
   await describeMore(page);
-  const panel = await panelOf(page);
-  await press(panel, "Describe it from a screenshot");
-  await panel.waitForSelector(".description p");
-  await page.keyboard.press("Escape");
+  await descriptionIn(await panelOf(page), /cat/);
+  await page.keyboard.press("Escape").catch(() => undefined);
   await nameMatching(page, "img", /^Appears to be: .*cat/);
-  expect(await page.$eval("img", (image) => image.alt)).toBe("");
+});
+
+test("a host that sends us another picture of the same size is found out, also for its pictures further down", async () => {
+  const sized = (name) => sharp(photo(name)).resize(400, 300).toBuffer();
+  const [shown, guard] = [await sized("cat"), await sized("coffee")];
+  world.routes.set("/guarded", ({ headers }, response) => response.end(headers.referer ? shown : guard));
+  const images = ["first", "far"].map((id) => `<img id="${id}" src="${world.url("guard.test", `/guarded?${id}`)}">`);
+  const page = await world.open(images.join('<p style="height:1200px"></p>'));
+  await nameMatching(page, "#first", /^Appears to be: .*cat/);
+  await nameMatching(page, "#far", /could not be described/);
+});
+
+test("the host's own fetch names no page", async () => {
+  world.requests.length = 0;
+  await nameMatching(await world.open(`<img src="${world.url("plain.test", "/photo/cat")}">`), "img");
+  const [, ...again] = world.requests.filter(({ url }) => url.startsWith("plain.test"));
+  expect(again.map(({ headers }) => [headers.referer, headers.origin, headers.cookie])).toEqual([
+    [undefined, undefined, undefined],
+  ]);
+});
+
+test("no picture is known by its bytes on another site, or at another address where the page may not read it", async () => {
+  const own = await world.ownPage("options.html");
+  const keysOn = async (host, ...addresses) => {
+    const page = await world.open(addresses.map((address) => `<img src="${address}" width="200">`).join(""), { host });
+    const tabId = await own.evaluate(async () => (await chrome.tabs.query({ active: true }))[0].id);
+    await nameMatching(page, "img:last-child");
+    return until(async () => {
+      const keys = (await callBackground(own, "pictures", { tabId })).pictures.map(({ key }) => key);
+      return keys.every(Boolean) && keys;
+    });
+  };
+  const secret = ["me", "user-7"].map((name) => world.url("cdn.test", `/photo/cat?${name}`));
+  const keys = [...(await keysOn("one.test", "/photo/cat", ...secret)), ...(await keysOn("two.test", "/photo/cat"))];
+  expect(new Set(keys).size).toBe(4);
+});
+
+test("browsing and asking store nothing, and ask nothing of any other host", async () => {
+  const own = await world.ownPage("options.html");
+  const stored = () =>
+    own.evaluate(async () =>
+      JSON.stringify([
+        await chrome.storage.local.get(),
+        await caches.keys(),
+        (await navigator.storage.estimate()).usageDetails,
+      ]),
+    );
+  await own.waitForSelector("::-p-text(None yet.)");
+  const before = await stored();
+  const asked = [];
+  for (const ending of ["/offscreen.html", "/background.js"]) {
+    const session = await (await targetAt(world.browser, ending)).createCDPSession();
+    session.on("Network.requestWillBeSent", ({ request }) => asked.push(request.url));
+    await session.send("Network.enable");
+  }
+  const address = world.url("cdn.test", "/photo/astronaut");
+  const page = await world.open(`<img src="${address}">`);
+  await nameMatching(page, "img");
+  await describeMore(page);
+  await descriptionIn(await panelOf(page), /person/);
+  expect(await stored()).toBe(before);
+  expect(new Set(asked.filter((url) => url.startsWith("http")))).toEqual(new Set([address]));
 });
 
 test("a page that embeds our panel gets an empty frame, and cannot message us", async () => {

@@ -33,3 +33,10 @@ test("a video's poster is called a still", async () => {
   );
   await nameMatching(page, "video", /^Appears to be: A still from a video\. .*cat/);
 });
+
+test("a link around a whole post has its picture's description", async () => {
+  const { page, ours } = await show(
+    `<a href="#" style="display:block"><article tabindex="-1"><p>Match day</p><img src="PHOTO"></article></a>`,
+  );
+  await expect.poll(async () => (await heard(page, "a")).description, { timeout: 10_000 }).toBe(ours);
+});

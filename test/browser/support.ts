@@ -1,10 +1,11 @@
+import esbuild from "esbuild";
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
 import sharp from "sharp";
 import { afterAll, afterEach, beforeAll, expect } from "vitest";
 import { ROOT } from "../../tools/build/extension.ts";
-import { until } from "../../tools/harness/drive.ts";
+import { textOf, until } from "../../tools/harness/drive.ts";
 import { launch } from "../../tools/harness/launch.ts";
 import { serve } from "../../tools/harness/serve.ts";
 
@@ -21,11 +22,42 @@ export const variant = (name, seed) =>
     .jpeg({ quality: 70 + Math.floor(seed / 200) })
     .toBuffer();
 
+/** White words on a colour, which tell one picture from another more surely than any scene. */
+export const sign = (words, background = "#801c1c") =>
+  sharp(
+    Buffer.from(
+      `<svg width="480" height="320"><text x="240" y="175" font-size="52" font-family="sans-serif" font-weight="bold" fill="white" text-anchor="middle">${words}</text></svg>`,
+    ),
+  )
+    .flatten(background && { background })
+    .png()
+    .toBuffer();
+
+/** A script for a page, with the packages that it imports. */
+export async function bundled(contents, loader = "js") {
+  const options = {
+    stdin: { contents, loader, resolveDir: ROOT },
+    bundle: true,
+    write: false,
+    minify: true,
+    outdir: ".",
+  };
+  const { outputFiles } = await esbuild.build(options);
+  return outputFiles
+    .map(({ path, text }) =>
+      path.endsWith(".css") ? `<style>${text}</style>` : `<script type="module">${text}</script>`,
+    )
+    .join("");
+}
+
 /**
  * A browser with the extension, and two servers that answer for every *.test host: `port` counts as the public
  * internet and `privatePort` as the reader's own machine.
  */
-export function useBrowser(name = "chrome", { extension = path.join(ROOT, "dist", name), profile = undefined } = {}) {
+export function useBrowser(
+  name = "chrome",
+  { extension = path.join(ROOT, "dist", name), profile = undefined, launchOptions = () => ({}) } = {},
+) {
   const pages = new Map();
   const world = {
     requests: [],
@@ -38,11 +70,10 @@ export function useBrowser(name = "chrome", { extension = path.join(ROOT, "dist"
         "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1",
         `--ip-address-space-overrides=127.0.0.1:${world.port}=public`,
       ];
-      const firefoxPreferences = { "network.dns.forceResolve": "127.0.0.1" };
-      Object.assign(
-        world,
-        await launch(name, extension, { profile, args: name === "chrome" ? args : [], firefoxPreferences }),
-      );
+      const more = await launchOptions(world);
+      const firefoxPreferences = { "network.dns.forceResolve": "127.0.0.1", ...more.firefoxPreferences };
+      const options = { profile, ...more, args: [...(name === "chrome" ? args : []), ...(more.args ?? [])] };
+      Object.assign(world, await launch(name, extension, { ...options, firefoxPreferences }));
     },
 
     async open(body, { host = "feed.test", lang = "en", waitUntil = "load", context = world.browser } = {}) {
@@ -130,6 +161,31 @@ export async function expectAccessible(frame, page = frame) {
     expect(violations).toEqual([]);
   }
 }
+
+/** The bytes of a WebM video that shows each of a page's images for a second. */
+export const recordedFrom = (page) =>
+  page.evaluate(async () => {
+    const canvas = Object.assign(document.createElement("canvas"), { width: 400, height: 300 });
+    const context = canvas.getContext("2d");
+    const recorder = new MediaRecorder(canvas.captureStream(), { mimeType: "video/webm" });
+    const recorded = new Promise((resolve) => (recorder.ondataavailable = ({ data }) => resolve(data.arrayBuffer())));
+    recorder.start();
+    for (const image of document.images) {
+      for (let frame = 0; frame < 10; frame++) {
+        context.drawImage(image, 0, 0, 400, 300);
+        await new Promise((resolve) => setTimeout(resolve, 100));
+      }
+    }
+    recorder.stop();
+    return [...new Uint8Array(await recorded)];
+  });
+
+/** What our own notices, which lie in closed roots, say now. */
+export const noticeMatching = (page, pattern) =>
+  until(async () => JSON.stringify(await page.accessibility.snapshot({ interestingOnly: false })).match(pattern)?.[0]);
+
+export const descriptionIn = (view, pattern) =>
+  until(async () => (await textOf(view, ".description")).match(pattern)?.input);
 
 export async function choose(frame, label, value) {
   await (await frame.waitForSelector(`::-p-aria([name="${label}"][role="combobox"])`)).select(value);

@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import sharp from "sharp";
 import { afterAll, expect, test } from "vitest";
+import { hugePng } from "../fixtures/huge-png.ts";
 
 const folder = mkdtempSync(path.join(tmpdir(), "altogether-"));
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -91,6 +92,17 @@ test("--teach gives the corrected text to its picture, and the word to one like 
   expect(same).toBe("Miso wide awake.");
   expect(alike).toContain("Miso");
   expect(other).toBe(describeFiles(COFFEE).lines[0].caption);
+});
+
+test("a huge picture, and a teaching file that is not UTF-8, are refused by their cause", async () => {
+  const [huge, lesson] = ["huge.png", "ansi.jsonl"].map((name) => path.join(folder, name));
+  writeFileSync(huge, await hugePng());
+  expect(describeFiles(huge).lines[0].error).toMatch(/too large/);
+  writeFileSync(lesson, JSON.stringify({ file: COFFEE, caption: "A café." }), "latin1");
+  expect(describeFiles("--teach", lesson, COFFEE)).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/Save it as UTF-8/),
+  });
 });
 
 test("the packed command works outside the checkout", { timeout: 300_000 }, () => {

@@ -32,3 +32,16 @@ test("a lost device hands the picture back to the CPU", async () => {
   expect((await accelerator.encode({}, "low")).from).toBe("cpu");
   expect((await accelerator.encode({}, "full")).from).toBe("cpu");
 });
+
+test("the GPU gets one run at a time", async () => {
+  let [running, most] = [0, 0];
+  const gpu = encoder("gpu", [1, 2], 5);
+  const { encode } = gpu;
+  gpu.encode = () => {
+    most = Math.max(most, ++running);
+    return encode().finally(() => running--);
+  };
+  const accelerator = await tried(gpu);
+  const results = await Promise.all(["low", "full", "low"].map((resolution) => accelerator.encode({}, resolution)));
+  expect([results.map(({ from }) => from), most]).toEqual([["gpu", "gpu", "gpu"], 1]);
+});

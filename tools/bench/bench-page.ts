@@ -5,7 +5,7 @@ import type { Browser, Page } from "puppeteer-core";
 import { ROOT } from "../build/extension.ts";
 import type { BrowserName } from "../build/manifest.ts";
 import { launch } from "../harness/launch.ts";
-import { serve } from "../harness/serve.ts";
+import { servePictures } from "../harness/serve.ts";
 
 export async function timed(work: () => Promise<unknown>): Promise<number> {
   const start = performance.now();
@@ -18,27 +18,17 @@ export class BenchPage {
     readonly browser: Browser,
     readonly id: string,
     readonly page: Page,
-    private readonly files: Buffer[],
+    readonly addressOf: (file: Buffer) => string,
     readonly close: () => Promise<void>,
   ) {}
 
   static async open(name: BrowserName): Promise<BenchPage> {
-    const files: Buffer[] = [];
-    const site = await serve(({ url }, response) => {
-      const file = files[parseInt(url!.slice(1))];
-      response.writeHead(200, { "content-type": file ? "image/jpeg" : "text/html", "cache-control": "max-age=3600" });
-      response.end(file ?? "<!doctype html><body>");
-    });
+    const site = await servePictures();
     const { browser, id } = await launch(name, path.join(ROOT, "dist", name));
     const page = await browser.newPage();
-    await page.goto(`http://localhost:${site.port}/`);
+    await page.goto(site.url);
     await page.bringToFront();
-    return new BenchPage(browser, id, page, files, () => browser.close().finally(site.close));
-  }
-
-  addressOf(file: Buffer): string {
-    if (!this.files.includes(file)) this.files.push(file);
-    return `/${this.files.indexOf(file)}`;
+    return new BenchPage(browser, id, page, site.addressOf, () => browser.close().finally(site.close));
   }
 
   /** From a picture's arrival in the page to its name in the accessibility tree. */

@@ -1,4 +1,4 @@
-/** How the extension keeps up with a reader, a huge feed, and a long day. */
+/** How the extension keeps up with a reader, and with a long day. */
 import { delay, range } from "es-toolkit";
 import sharp from "sharp";
 import { percent } from "../metrics/report.ts";
@@ -34,22 +34,6 @@ export async function readFeed(stage: BenchPage, photos: Buffer[]): Promise<Reco
   const named: boolean[] = [];
   for (const index of range(1, files.length)) named.push(await delay(READING_MS).then(() => arriveAt(stage, index)));
   return { "Named on arrival at one photo every 3 s, %": percent(named) };
-}
-
-export async function scrollHugeFeed(stage: BenchPage, photos: Buffer[]): Promise<Record<string, number>> {
-  const { page } = stage;
-  await page.tracing.start({ categories: ["devtools.timeline"] });
-  await fill(
-    stage,
-    range(5000).map((index) => `${stage.addressOf(photos[index % photos.length])}?${index}`),
-  );
-  for (const index of range(0, 5000, 100)) await arriveAt(stage, index).then(() => delay(100));
-  type Event = { name: string; dur?: number; args?: { data?: { url?: string } } };
-  const { traceEvents } = JSON.parse(new TextDecoder().decode(await page.tracing.stop())) as { traceEvents: Event[] };
-  const ours = traceEvents.filter(({ args }) => args?.data?.url?.endsWith("/content.js"));
-  return {
-    "Our longest task on a page of 5,000 images, ms": ours.reduce((most, { dur = 0 }) => Math.max(most, dur / 1000), 0),
-  };
 }
 
 export async function soak(stage: BenchPage, photos: Buffer[], count: number): Promise<Record<string, number>> {

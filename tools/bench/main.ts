@@ -9,7 +9,8 @@ import type { BrowserName } from "../build/manifest.ts";
 import { printTable } from "../metrics/report.ts";
 import { BenchPage } from "./bench-page.ts";
 import { timePage, timePanel, timePopup, timeStages, type Timings } from "./features.ts";
-import { readFeed, scrollHugeFeed, soak } from "./load.ts";
+import { readFeed, soak } from "./load.ts";
+import { scrollingCosts } from "./scrolling.ts";
 
 const SOAK_DESCRIPTIONS = 300;
 
@@ -31,7 +32,7 @@ async function onStage(browser: BrowserName, measure: (stage: BenchPage) => Prom
 }
 
 await runCommand(
-  'npm run bench -- --peer "COMMAND" [--only chrome|firefox|cli|feeds|memory]... PHOTO...',
+  'npm run bench -- --peer "COMMAND" [--only chrome|firefox|cli|feeds|scrolling|memory]... PHOTO...',
   async (usage) => {
     const { values, positionals: files } = parseArgs({
       allowPositionals: true,
@@ -67,9 +68,10 @@ await runCommand(
           "A photo, warm": timeCommand(command, files).each,
         });
       },
-      feeds: () =>
+      feeds: () => onStage("chrome", async (stage) => figures("Feeds", await readFeed(stage, photos))),
+      scrolling: () =>
         onStage("chrome", async (stage) =>
-          figures("Feeds", { ...(await readFeed(stage, photos)), ...(await scrollHugeFeed(stage, photos)) }),
+          printTable("Scrolling, for each frame", await scrollingCosts(stage, photos)),
         ),
       memory: () => onStage("chrome", async (stage) => figures("Memory", await soak(stage, photos, SOAK_DESCRIPTIONS))),
     };

@@ -11,7 +11,7 @@ import { manifestFor, type BrowserName } from "./manifest.ts";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 /** Each page, and its folder in src/popup. */
-const PAGES = { popup: "toolbar", panel: "panel", options: "options", welcome: "welcome" };
+const PAGES = { popup: "toolbar", panel: "panel", options: "options", welcome: "welcome", describe: "describe" };
 const ORT_FILES = ["mjs", "wasm", "jspi.mjs", "jspi.wasm"].map((ending) => `ort-wasm-simd-threaded.${ending}`);
 
 /** Store packages leave the packs out, and build them on first run. */

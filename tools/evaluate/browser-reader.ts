@@ -3,27 +3,22 @@ import { mkdtemp, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import type { Description } from "../../src/shared/description.ts";
-import type { ListedPicture, Opened } from "../../src/shared/protocol.ts";
+import type { Opened, TabPictures } from "../../src/shared/protocol.ts";
 import { buildExtension } from "../build/extension.ts";
 import { callBackground, runJobIn } from "../harness/calls.ts";
 import { until } from "../harness/drive.ts";
 import { launch } from "../harness/launch.ts";
-import { serve } from "../harness/serve.ts";
+import { servePictures } from "../harness/serve.ts";
 import { heardOf, type Reader } from "./reader.ts";
 
 export async function browserReader(): Promise<Reader> {
   const extension = await mkdtemp(path.join(tmpdir(), "altogether-"));
   await buildExtension("chrome", extension);
-  const files: Buffer[] = [];
-  const site = await serve(({ url }, response) => {
-    const file = files[parseInt(url!.slice(1))];
-    response.writeHead(200, file ? { "cache-control": "max-age=3600" } : { "content-type": "text/html" });
-    response.end(file ?? "<!doctype html><body>");
-  });
+  const site = await servePictures();
   const { browser, id } = await launch("chrome", extension);
   const [own, page] = [await browser.newPage(), await browser.newPage()];
   await own.goto(`chrome-extension://${id}/options.html`);
-  await page.goto(`http://localhost:${site.port}/`);
+  await page.goto(site.url);
   await page.bringToFront();
   const tabId = await own.evaluate(async () => (await chrome.tabs.query({ active: true }))[0].id);
   let shown: string | undefined;
@@ -32,20 +27,20 @@ export async function browserReader(): Promise<Reader> {
     async hear(file, detail, questions) {
       await callBackground(own, "changeSite", { tabId, site: { mode: "request", detail } });
       if (file !== shown) {
-        const html = `<img src="/${files.push(await readFile((shown = file))) - 1}" width="500">`;
+        const html = `<img src="${site.addressOf(await readFile((shown = file)))}" width="500">`;
         await page.$eval("body", (body, html) => void (body.innerHTML = html), html);
         await page.$eval("img", (image) => image.decode());
       }
       // The page hears of a new level a moment after it is stored.
-      const { key, description } = await until(async () => {
-        const [{ id }] = await callBackground<ListedPicture[]>(own, "pictures", { tabId });
+      const { key, description, wording } = await until(async () => {
+        const [{ id }] = (await callBackground<TabPictures>(own, "pictures", { tabId })).pictures;
         const request = { address: { tabId, frameId: 0 }, name: "open", payload: { id } };
         const opened = await callBackground<Opened>(own, "relay", request);
         return opened.wording.detail === detail ? opened : undefined;
       });
       const answers: Description[] = [];
       for (const question of questions)
-        answers.push((await runJobIn<Description>(own, "ask", { key, question })).value);
+        answers.push((await runJobIn<Description>(own, "ask", { key, question, wording })).value);
       return heardOf(description, answers);
     },
     async close() {

@@ -1,6 +1,7 @@
 /** Works the extension in Chromium as a reader would, for the tests and the benchmark. */
 import { delay } from "es-toolkit";
 import type { Browser, Frame, Page, Target, WebWorker } from "puppeteer-core";
+import type { Command } from "../../src/shared/protocol.ts";
 
 const POLL_MS = 25;
 
@@ -21,23 +22,32 @@ export const backgroundOf = async (browser: Browser): Promise<WebWorker> =>
   (await (await targetAt(browser, "/background.js")).worker())!;
 
 /** Headless browsers deliver neither shortcuts nor menu clicks, so this runs their listeners. */
-export async function describeMore(page: Page, via: "shortcut" | "menu" = "shortcut", times = 1): Promise<void> {
+export async function command(
+  page: Page,
+  name: Command,
+  via: "shortcut" | "menu" = "shortcut",
+  times = 1,
+): Promise<void> {
   await page.bringToFront();
   await (
     await backgroundOf(page.browser())
   ).evaluate(
-    async (url, via, times) => {
+    async (url, name, via, times) => {
       const tab = (await chrome.tabs.query({ active: true })).find((candidate) => candidate.url === url);
       const event = via === "menu" ? chrome.contextMenus.onClicked : chrome.commands.onCommand;
-      const detail = via === "menu" ? { menuItemId: "describe-more", frameId: 0 } : "describe-more";
+      const detail = via === "menu" ? { menuItemId: name, frameId: 0 } : name;
       for (let press = 0; press < times; press++)
         (event as unknown as { dispatch(...values: unknown[]): void }).dispatch(detail, tab);
     },
     page.url(),
+    name,
     via,
     times,
   );
 }
+
+export const describeMore = (page: Page, via?: "shortcut" | "menu", times?: number): Promise<void> =>
+  command(page, "describe-more", via, times);
 
 export const panelOf = (page: Page): Promise<Frame> =>
   until(async () => {

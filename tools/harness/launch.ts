@@ -22,6 +22,7 @@ export interface LaunchOptions {
   headless?: boolean;
   profile?: string;
   args?: string[];
+  env?: NodeJS.ProcessEnv;
   firefoxPreferences?: Record<string, unknown>;
 }
 
@@ -38,11 +39,12 @@ export async function launch(
   extension: string,
   options: LaunchOptions = {},
 ): Promise<{ browser: Browser; id: string }> {
-  const { headless = true, profile, args = [], firefoxPreferences } = options;
+  const { headless = true, profile, args = [], env, firefoxPreferences } = options;
   const common = {
     browser: name,
     executablePath: findProgram(name),
     headless,
+    env,
     userDataDir: profile,
     defaultViewport: null,
   };

@@ -14,3 +14,15 @@ export async function serve(listener: RequestListener): Promise<{ port: number; 
     },
   };
 }
+
+/** An empty page, and an address beside it for any picture. */
+export async function servePictures(): Promise<{ url: string; addressOf(file: Buffer): string; close(): void }> {
+  const files: Buffer[] = [];
+  const { port, close } = await serve(({ url }, response) => {
+    const file = files[parseInt(url!.slice(1))];
+    response.writeHead(200, file ? { "cache-control": "max-age=3600" } : { "content-type": "text/html" });
+    response.end(file ?? "<!doctype html><body>");
+  });
+  const addressOf = (file: Buffer): string => `/${files.includes(file) ? files.indexOf(file) : files.push(file) - 1}`;
+  return { url: `http://localhost:${port}/`, addressOf, close };
+}

@@ -1,5 +1,9 @@
 import { fetchPicture } from "../../browser/body.ts";
+import { pictureFrom } from "../../browser/canvas.ts";
+import { resembles } from "../../image/resemblance.ts";
 import { codeOf, failure } from "../../shared/failure.ts";
+import type { ScreenSample } from "../../shared/protocol.ts";
+import { decode, type Encoded } from "./decode.ts";
 import { maySendCookies, spacesFor, type Requester } from "./network-rules.ts";
 
 /** Fetches a picture that the page shows but may not read. */
@@ -17,4 +21,12 @@ export async function download(url: string, requester: Requester): Promise<Blob>
     }
   }
   throw failure("failUnreachable");
+}
+
+/** Throws where a host sent us another picture than the page, as one that wants a Referer may. False if that cannot be told. */
+export async function verify(fetched: Encoded, { blob, part }: ScreenSample): Promise<boolean> {
+  const picture = await decode(fetched);
+  if (picture.animated || picture.transparent) return false;
+  if (!resembles(await pictureFrom(blob), picture, part)) throw failure("failNotAsShown");
+  return true;
 }

@@ -1,29 +1,43 @@
 /** Queues work for the model's worker, and caches what it said. */
 import { proxy, transfer, type Remote } from "comlink";
+import { once } from "es-toolkit";
 import QuickLRU from "quick-lru";
+import type { HostJobOptions } from "../../browser/jobs.ts";
 import { call } from "../../browser/messages.ts";
-import type { Description, JobOptions } from "../../shared/description.ts";
+import type { Picture } from "../../image/picture.ts";
+import type { Description } from "../../shared/description.ts";
 import { codeOf } from "../../shared/failure.ts";
-import type { Described, EngineState, Priority, Worded, Wording } from "../../shared/protocol.ts";
+import type { Described, EngineState, Priority } from "../../shared/protocol.ts";
+import type { Wording } from "../../shared/settings.ts";
 import type { Engine } from "../worker/engine.ts";
 import { decode } from "./decode.ts";
 import { PictureCache, type CachedPicture } from "./picture-cache.ts";
 import { FairQueue } from "./queue.ts";
 import { Supervisor } from "./supervisor.ts";
-import { translated } from "./translation.ts";
+import { Translation } from "./translation.ts";
 
 const DESCRIPTIONS = 500;
 
+/** In English. `taught` is what the user's teaching makes of it, where that is anything. */
+interface Results {
+  untaught: Description;
+  taught?: Description;
+}
+
 export class Host {
   readonly pictures = new PictureCache();
+  readonly translation = new Translation(() => this.announce(false));
   private readonly queue = new FairQueue();
   private readonly supervisor = new Supervisor({
     started: () => void this.learn(),
-    slept: () => this.pictures.clear(),
+    slept: () => this.forgetPictures(),
   });
-  private readonly untaught = new QuickLRU<string, Worded>({ maxSize: DESCRIPTIONS });
-  private described = new QuickLRU<string, Described>({ maxSize: DESCRIPTIONS });
+  private readonly untaught = new QuickLRU<string, Description>({ maxSize: DESCRIPTIONS });
+  private results = new QuickLRU<string, Results>({ maxSize: DESCRIPTIONS });
   private readonly seen = new WeakSet<CachedPicture>();
+  /** The picture last opened in the popup or panel, kept decoded so that its correction saves at once. */
+  private opened?: { key: string; picture: Promise<Picture> };
+  private holdsPrivate = false;
   private stages: Record<string, number> = {};
   private learning?: "starting" | "running";
   private learningFailure?: EngineState["failure"];
@@ -38,28 +52,61 @@ export class Host {
     picture: CachedPicture,
     wording: Wording,
     priority: Priority,
-    { signal, onPartial }: Required<JobOptions>,
+    { signal, onPartial, onUntaught }: Required<HostJobOptions>,
   ): Promise<Described> {
     const { key } = picture;
-    const entry = JSON.stringify([key, wording.detail, wording.guessGender, wording.translate]);
-    const work = async (engine: Remote<Engine>): Promise<Described> => {
+    const entry = JSON.stringify([key, wording.detail, wording.guessGender]);
+    const worded = once(async (untaught: Description) => {
+      const description = await this.translation.of(untaught, wording);
+      onUntaught({ key, description });
+      return description;
+    });
+    const work = async (engine: Remote<Engine>): Promise<Results> => {
       // A change of teaching replaces the cache, so a result from before it goes to the old one.
-      const { described } = this;
+      const { results } = this;
       // Each caller has a job of its own to cancel, and an earlier one may have done the work.
-      if (described.has(entry)) return described.get(entry)!;
+      if (results.has(entry)) return results.get(entry)!;
       if (!this.untaught.has(entry)) {
         const { description, stages } = await engine.describe(key, wording, proxy(onPartial));
-        this.untaught.set(entry, await worded(description, wording));
+        this.untaught.set(entry, description);
         this.stages = stages;
       }
-      const [untaught, taught] = [this.untaught.get(entry)!, await engine.describeAsTaught(key, wording)];
-      const result = taught
-        ? { key, description: await worded(taught, wording), untaught }
-        : { key, description: untaught };
-      described.set(entry, result);
+      const untaught = this.untaught.get(entry)!;
+      void worded(untaught);
+      const result = { untaught, taught: await engine.describeAsTaught(key, wording) };
+      results.set(entry, result);
       return result;
     };
-    return this.described.get(entry) ?? this.withAnalysis(picture, priority, signal, work);
+    this.holdsPrivate ||= picture.isPrivate;
+    const result = this.results.get(entry) ?? (await this.withAnalysis(picture, priority, signal, work));
+    const untaught = await worded(result.untaught);
+    return result.taught
+      ? { key, description: await this.translation.of(result.taught, wording), untaught }
+      : { key, description: untaught };
+  }
+
+  decoded(key: string): Promise<Picture> {
+    if (this.opened?.key !== key) this.opened = { key, picture: decode(this.pictures.get(key)) };
+    return this.opened.picture;
+  }
+
+  /** Loading the model can overlap with fetching and decoding a picture. */
+  warmUp(): void {
+    this.supervisor.use(async () => undefined).catch(() => undefined);
+  }
+
+  /** The worker ends too, since its memory holds pictures in many forms. */
+  forgetPrivate(): void {
+    if (!this.holdsPrivate) return;
+    this.holdsPrivate = false;
+    this.untaught.clear();
+    this.results.clear();
+    this.supervisor.sleep();
+  }
+
+  private forgetPictures(): void {
+    this.pictures.clear();
+    this.opened = undefined;
   }
 
   /** Queues `work`, which may count on the worker having analysed the picture. */
@@ -69,13 +116,13 @@ export class Host {
     signal: AbortSignal,
     work: (engine: Remote<Engine>) => Promise<Result>,
   ): Promise<Result> {
-    // Loading the model, and fetching and decoding a new picture, all overlap with whatever is running.
-    this.supervisor.use(async () => undefined).catch(() => undefined);
-    const early = this.seen.has(picture) ? undefined : await decode(await picture.encoded());
+    this.warmUp();
+    // Decoding a new picture overlaps with whatever is running.
+    const early = this.seen.has(picture) ? undefined : await decode(picture);
     this.seen.add(picture);
     const job = async (engine: Remote<Engine>): Promise<Result> => {
       if (!(await engine.has(picture.key))) {
-        const pixels = early ?? (await decode(await picture.encoded()));
+        const pixels = early ?? (await decode(picture));
         await engine.analyse(picture.key, transfer(pixels, [pixels.data.buffer]));
       }
       signal.throwIfAborted();
@@ -94,8 +141,8 @@ export class Host {
   }
 
   private announce(withdrawn: boolean): void {
-    this.described = new QuickLRU({ maxSize: DESCRIPTIONS });
-    call("backgroundInternal", "teachingChanged", { withdrawn }).catch(() => undefined);
+    this.results = new QuickLRU({ maxSize: DESCRIPTIONS });
+    call("backgroundInternal", "descriptionsChanged", { withdrawn }).catch(() => undefined);
   }
 
   private async learn(): Promise<void> {
@@ -117,6 +164,3 @@ export class Host {
     }
   }
 }
-
-export const worded = async (description: Description, { translate }: Wording): Promise<Worded> =>
-  translate ? translated(description) : description;

@@ -8,11 +8,10 @@ import { siteOf } from "../../shared/settings.ts";
 import type { Encoded } from "./decode.ts";
 import { download } from "./download.ts";
 
-export interface CachedPicture {
+export interface CachedPicture extends Encoded {
   key: string;
   tabId: number;
   isPrivate: boolean;
-  encoded(): Promise<Encoded>;
 }
 
 /** The cache holds up to twice this many. */
@@ -22,26 +21,20 @@ export class PictureCache {
   private readonly cached = new QuickLRU<string, CachedPicture>({ maxSize: CAPACITY });
 
   async add(source: PictureSource, { tab, url, origin }: Sender): Promise<CachedPicture> {
-    const isPrivate = Boolean(tab?.incognito);
+    const isPrivate = Boolean(tab?.incognito || ("blob" in source && source.isPrivate));
     const requester = { frameUrl: origin ?? url!, topUrl: tab?.url ?? "", isPrivate };
-    // What an address answers depends on who asks, so those are kept apart by frame too.
-    const identity =
-      "blob" in source ? [await sha256(await source.blob.arrayBuffer()), source.crop] : [source, requester.frameUrl];
-    const name = JSON.stringify([isPrivate, siteOf(tab?.url), source.backdrop, identity]);
-    const key = await sha256(new TextEncoder().encode(name));
-    let bytes: Promise<Encoded> | undefined;
-    const fetched = async (): Promise<Encoded> =>
-      "blob" in source ? source : { ...source, blob: await download(source.url, requester) };
-    const picture = this.cached.get(key) ?? {
-      key,
+    // An address may answer with another picture at any time, so only bytes name one.
+    const [blob, secret] =
+      "blob" in source ? [source.blob, source.secret] : [await download(source.url, requester), source.url];
+    const name = JSON.stringify([
       isPrivate,
-      tabId: tab?.id ?? -1,
-      encoded: () =>
-        (bytes ??= fetched().catch((error: unknown) => {
-          bytes = undefined;
-          throw error;
-        })),
-    };
+      siteOf(tab?.url),
+      secret,
+      source.shown,
+      await sha256(await blob.arrayBuffer()),
+    ]);
+    const key = await sha256(new TextEncoder().encode(name));
+    const picture = this.cached.get(key) ?? { key, isPrivate, tabId: tab?.id ?? -1, blob, shown: source.shown };
     this.cached.set(key, picture);
     return picture;
   }

@@ -1,12 +1,14 @@
-/** Starts the model's worker when it is needed, notices when it dies, and ends it when idle to give its memory back. */
-import { wrap, type Remote } from "comlink";
+/** Starts the model's worker when it is needed, notices when it dies or hangs, and ends it when idle to give its memory back. */
+import { proxy, wrap, type Remote } from "comlink";
 import browser from "webextension-polyfill";
 import { codeOf, failure, type FailureCode } from "../../shared/failure.ts";
 import type { Engine } from "../worker/engine.ts";
 
 const IDLE_MS = 3 * 60_000;
 /** Firefox ends an event page after 30 s without an API call. */
-const HEARTBEAT_MS = 20_000;
+const CHECK_MS = 4000;
+/** Counted, not timed, so that a computer's sleep is not taken for a hang. */
+const SILENT_CHECKS = 5;
 
 interface WorkerHandle {
   engine: Remote<Engine>;
@@ -20,6 +22,8 @@ export class Supervisor {
   failure?: FailureCode;
   private handle?: WorkerHandle;
   private calls = 0;
+  /** It doubles after each hang, in case the machine is only slow. */
+  private patience = SILENT_CHECKS;
   private idle?: ReturnType<typeof setTimeout>;
 
   constructor(private readonly events: { started(): void; slept(): void }) {}
@@ -42,7 +46,7 @@ export class Supervisor {
     }
   }
 
-  private sleep(): void {
+  sleep(): void {
     if (this.handle) this.stop(this.handle);
     this.events.slept();
   }
@@ -56,24 +60,31 @@ export class Supervisor {
   private start(): WorkerHandle {
     const worker = new Worker("/worker.js", { type: "module" });
     const engine = wrap<Engine>(worker);
-    const heartbeat = setInterval(() => void browser.runtime.getPlatformInfo?.(), HEARTBEAT_MS);
     let die!: () => void;
     const died = new Promise<never>((_, reject) => (die = () => reject(failure("failCrashed"))));
     worker.onerror = die;
+    let silent = 0;
+    const watchdog = setInterval(() => {
+      void browser.runtime.getPlatformInfo?.();
+      if (++silent <= this.patience) return;
+      this.patience *= 2;
+      die();
+    }, CHECK_MS);
     [this.phase, this.failure] = ["loading", undefined];
     const handle: WorkerHandle = {
       engine,
       died,
       ready: (async () => {
-        // The worker holds this lock for handle, so getting it means that the worker is gone, however that came about.
+        // The worker holds this lock for life, so getting it means that the worker is gone, however that came about.
         void navigator.locks.request(await engine.holdLock(), die);
-        await engine.load();
+        await engine.load(proxy(() => void (silent = 0)));
         this.phase = "ready";
         this.events.started();
       })(),
       end() {
-        clearInterval(heartbeat);
+        clearInterval(watchdog);
         worker.terminate();
+        die();
       },
     };
     died.catch(() => this.stop(handle, "failCrashed"));

@@ -1,5 +1,5 @@
 /** Moves the vision tower to the GPU once it has shown, on a real picture, that it is right and faster there. */
-import { withTimeout } from "es-toolkit";
+import { Mutex, withTimeout } from "es-toolkit";
 import type { Picture } from "../../image/picture.ts";
 import type { Encoding, ImageEncoder, Resolution } from "../../models/base/vision-language.ts";
 import { dot, unit } from "../../onnx/tensor.ts";
@@ -44,7 +44,10 @@ export class Accelerator implements ImageEncoder {
   }
 
   private async tryGpu(picture: Picture, expected: Encoding, cpuMs: number): Promise<void> {
-    const gpu = await this.openGpu().catch(() => undefined);
+    const gpu = await this.openGpu().then(
+      (opened) => opened && oneAtATime(opened),
+      () => undefined,
+    );
     if (!gpu) return;
     const passes = async (): Promise<boolean> => {
       // The first run compiles the shaders, so the second is the one timed.
@@ -56,4 +59,16 @@ export class Accelerator implements ImageEncoder {
     if (await withTimeout(passes, TRIAL_MS).catch(() => false)) this.gpu = gpu;
     else gpu.close();
   }
+}
+
+/** Learning and describing both encode, and the WebGPU provider forbids runs that overlap. */
+function oneAtATime(gpu: Gpu): Gpu {
+  const mutex = new Mutex();
+  return {
+    close: () => gpu.close(),
+    async encode(picture, resolution) {
+      await mutex.acquire();
+      return gpu.encode(picture, resolution).finally(() => mutex.release());
+    },
+  };
 }

@@ -14,6 +14,7 @@ import type { Augmentation } from "../../shared/settings.ts";
 import { databaseStore } from "../../storage/database-store.ts";
 import { Accelerator } from "./accelerator.ts";
 import { openGpu } from "./gpu.ts";
+import { withHeartbeat } from "./heartbeat.ts";
 
 /** The cache holds up to twice this many, at up to 5 MB each. */
 const ANALYSES = 10;
@@ -35,8 +36,8 @@ export class Engine {
     return new Promise((held) => void navigator.locks.request(name, () => new Promise(() => held(name))));
   }
 
-  async load(): Promise<void> {
-    const { runtime } = this;
+  async load(onAlive: () => void): Promise<void> {
+    const runtime = withHeartbeat(this.runtime, onAlive);
     const describer = await Describer.load(runtime, modelFiles, {
       wrapEncoder: (cpu) => new Accelerator(cpu, openGpu),
     });

@@ -3,6 +3,9 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { t } from "../../browser/strings.ts";
 import { codeOf } from "../../shared/failure.ts";
 
+/** For what changes without a message, such as a page's pictures. */
+export const REFRESH_MS = 600;
+
 export const explain = (error: unknown): string => t(codeOf(error));
 
 /** Loads a value, and again at an interval if one is given. It is undefined until it comes, or if it cannot. */

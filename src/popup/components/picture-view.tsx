@@ -1,32 +1,52 @@
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { call } from "../../browser/messages.ts";
-import { phrase, spokenCaption } from "../../browser/phrasing.ts";
+import { defectsOf, phrase, spokenCaption } from "../../browser/phrasing.ts";
 import { t } from "../../browser/strings.ts";
 import { captionOf } from "../../shared/description.ts";
 import { MAX_QUESTION_LENGTH } from "../../shared/limits.ts";
-import type { PageAddress, Worded } from "../../shared/protocol.ts";
+import type { Opened, Worded } from "../../shared/protocol.ts";
+import { AltText } from "./alt-text.tsx";
 import { Editor } from "./editor.tsx";
 import { Figure } from "./figure.tsx";
 import { useObjectUrl } from "./hooks.ts";
-import { usePicture } from "./use-picture.ts";
+import { Lines, type Line } from "./lines.tsx";
+import type { MoreRef } from "./use-more.ts";
+import { usePicture, type PictureState } from "./use-picture.ts";
 
 interface Props {
-  address: PageAddress;
-  id: number;
+  load(): Promise<Opened>;
+  /** Puts the text into the page's field. */
+  onAltText?(text: string): void;
+  /** For the user's own picture. One that they are about to post always has them. */
+  showDefects?: boolean;
+  /** Whether the reader may have meant another picture. */
+  isGuess?: boolean;
   /** Given by the panel, which starts with more and lets its shortcut ask again. */
-  moreRef?: { current?: () => void };
+  moreRef?: MoreRef;
 }
 
-const languageOf = ({ translation }: Worded): string => translation?.language ?? "en";
+function linesOf({ opened, additions, answers }: PictureState, { isGuess, showDefects }: Props): Line[] {
+  if (!opened) return [];
+  const { authored, description, posting } = opened;
+  const line = (text: string, { translation }: Worded): Line => ({ text, lang: translation?.language ?? "en" });
+  return [
+    { text: isGuess ? t("guessed") : "", quiet: true },
+    { text: authored ? `${t("authorsText")} ${authored.text}` : "", quiet: true },
+    line(phrase(description, {}), description),
+    { text: showDefects || posting ? defectsOf(description) : "" },
+    ...additions.map((addition) => line(spokenCaption(addition), addition)),
+    ...answers.map(({ question, answer }) =>
+      line(`${question} ${answer.unsure ? spokenCaption(answer) : phrase(answer, {})}`, answer),
+    ),
+  ].filter(({ text }) => text);
+}
 
 /** One picture in full. Give it a new key for another picture. */
-export function PictureView({ address, id, moreRef }: Props): JSX.Element {
-  const [{ opened, additions, answers, draft, busy, notice, failure }, actions] = usePicture(
-    address,
-    id,
-    Boolean(moreRef),
-  );
+export function PictureView(props: Props): JSX.Element {
+  const { load, onAltText, moreRef } = props;
+  const [state, actions] = usePicture(load, Boolean(moreRef));
+  const { opened, additions, asking, draft, busy, notice, failure } = state;
   if (moreRef) moreRef.current = actions.more;
   const url = useObjectUrl(async () => opened && call("hostInternal", "preview", { key: opened.key }), [opened?.key]);
   const regions = [opened?.description, ...additions].flatMap((part) => part?.regions ?? []);
@@ -38,29 +58,23 @@ export function PictureView({ address, id, moreRef }: Props): JSX.Element {
   const ask = (event: Event): void => {
     event.preventDefault();
     const input = (event.currentTarget as HTMLFormElement).querySelector("input")!;
-    if (busy || !input.value.trim()) return;
+    if (!input.value.trim()) return;
     actions.ask(input.value.trim());
     input.value = "";
   };
 
   return (
     <div class="stack">
-      <div class="description" aria-live="polite">
-        {opened?.authored && <p class="quiet">{`${t("authorsText")} ${opened.authored.text}`}</p>}
-        {opened && <p lang={languageOf(opened.description)}>{phrase(opened.description, {})}</p>}
-        {additions.map((addition) => (
-          <p lang={languageOf(addition)}>{spokenCaption(addition)}</p>
-        ))}
-        {answers.map((answer) => (
-          <p lang="en">{answer}</p>
-        ))}
-      </div>
+      <Lines lines={linesOf(state, props)} />
       <p role="status" class={failure ? "problem" : "quiet"}>
-        {failure ? `${opened ? "" : t("failed")} ${t(failure)}` : busy && !opened ? t("working") : notice}
+        {failure
+          ? `${opened ? "" : t("failed")} ${t(failure)}`
+          : busy && !opened
+            ? t("describing")
+            : asking
+              ? t("working")
+              : notice}
       </p>
-      {!opened && failure === "failUnreachable" && !address.frameId && (
-        <button onClick={() => actions.open(true)}>{t("useScreenshot")}</button>
-      )}
       {opened && draft && (
         <Editor
           url={url}
@@ -74,6 +88,9 @@ export function PictureView({ address, id, moreRef }: Props): JSX.Element {
       )}
       {opened && !draft && (
         <>
+          {opened.posting && onAltText && (
+            <AltText field={opened.posting.field} suggestion={actions.plainText} onInsert={onAltText} />
+          )}
           <div class={busy ? "row busy" : "row"}>
             <button class="primary" onClick={actions.more}>
               {t("describeMore")}

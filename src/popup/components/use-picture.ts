@@ -2,18 +2,20 @@
 import { pick } from "es-toolkit";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { runJob } from "../../browser/jobs.ts";
-import { call, callHost, callPage } from "../../browser/messages.ts";
+import { call, callHost } from "../../browser/messages.ts";
 import { spokenCaption } from "../../browser/phrasing.ts";
 import { t } from "../../browser/strings.ts";
 import type { Feedback } from "../../shared/correction.ts";
-import { captionOf, imageTextOf, passage, withImageText } from "../../shared/description.ts";
+import { imageTextOf, passage, withImageText } from "../../shared/description.ts";
 import { codeOf, type FailureCode } from "../../shared/failure.ts";
-import type { Opened, PageAddress, Worded } from "../../shared/protocol.ts";
+import type { Opened, Worded } from "../../shared/protocol.ts";
 
 export interface PictureState {
   opened?: Opened;
   additions: Worded[];
-  answers: string[];
+  answers: { question: string; answer: Worded }[];
+  /** Questions that are not answered yet. */
+  asking: number;
   draft?: Feedback;
   busy: boolean;
   notice: string;
@@ -21,31 +23,34 @@ export interface PictureState {
 }
 
 export interface PictureActions {
-  open(screenshot?: boolean): void;
   more(): void;
   ask(question: string): void;
   edit(draft?: Feedback): void;
   save(feedback: Feedback): void;
   copy(): void;
+  /** All that was said, without the marker. */
+  plainText(): string;
 }
 
-const FRESH: PictureState = { additions: [], answers: [], busy: false, notice: "" };
+const FRESH: PictureState = { additions: [], answers: [], asking: 0, busy: false, notice: "" };
 
-export function usePicture(address: PageAddress, id: number, startWithMore: boolean): [PictureState, PictureActions] {
+export function usePicture(load: () => Promise<Opened>, startWithMore: boolean): [PictureState, PictureActions] {
   const [state, setState] = useState(FRESH);
-  const latest = useRef({ state, screenshot: false, shown: new AbortController() }).current;
+  const latest = useRef({ state, jobs: 0, last: Promise.resolve(), shown: new AbortController() }).current;
   const { signal } = latest.shown;
   const update = (change: Partial<PictureState>): void => setState((latest.state = { ...latest.state, ...change }));
-  const load = (): Promise<Opened> => callPage(address, "open", { id, screenshot: latest.screenshot });
 
-  /** One job at a time, however often the reader presses. */
-  const perform = (work: () => Promise<void>): void => {
-    if (latest.state.busy) return;
+  const enqueue = (work: () => Promise<void>): void => {
+    latest.jobs++;
     update({ busy: true, notice: "", failure: undefined });
-    void work()
+    latest.last = latest.last
+      .then(work)
       .catch((error: unknown) => update({ failure: codeOf(error) }))
-      .finally(() => update({ busy: false }));
+      .finally(() => update({ busy: --latest.jobs > 0 }));
   };
+
+  /** For buttons: one job, however often the reader presses. */
+  const perform = (work: () => Promise<void>): void => void (latest.jobs || enqueue(work));
 
   /** The host forgets pictures when idle or restarted, and the page can hand this one over again. */
   const withPicture = <Result>(work: (opened: Opened) => Promise<Result>): Promise<Result> =>
@@ -56,11 +61,11 @@ export function usePicture(address: PageAddress, id: number, startWithMore: bool
 
   const said = (): Worded[] => [latest.state.opened!.description, ...latest.state.additions];
 
-  const more = async (): Promise<void> => {
+  const more = async (notice = t("nothingToAdd")): Promise<void> => {
     const told = said().flatMap(({ passages }) => passages.map((item) => pick(item, ["topic", "regionIds"])));
     const addition = await withPicture(({ key, wording }) => runJob("more", { key, told, wording }, { signal }));
     const additions = [...latest.state.additions, addition];
-    update(addition.passages.length ? { additions } : { notice: t("nothingToAdd") });
+    update(addition.passages.length ? { additions } : { notice });
   };
 
   const edit = (draft?: Feedback): void => {
@@ -68,21 +73,23 @@ export function usePicture(address: PageAddress, id: number, startWithMore: bool
     void call("backgroundInternal", "keepDraft", { key: latest.state.opened!.key, draft });
   };
 
+  const plainText = (): string => {
+    const imageText = imageTextOf(latest.state.opened!.description);
+    return [...said().map(spokenCaption), ...(imageText ? [`${t("shortTextMarker")} "${imageText}"`] : [])].join(" ");
+  };
+
   const actions: PictureActions = {
     edit,
-    open: (screenshot = false) =>
-      perform(async () => {
-        latest.screenshot = screenshot;
-        const [opened, drafts] = await Promise.all([load(), call("backgroundInternal", "drafts")]);
-        update({ opened, draft: drafts[opened.key] });
-        if (startWithMore) await more();
-      }),
-    more: () => latest.state.opened && perform(more),
-    ask: (question) =>
-      perform(async () => {
-        const answer = await withPicture(({ key }) => runJob("ask", { key, question }, { signal }));
-        update({ answers: [...latest.state.answers, t("answer", question, captionOf(answer))] });
-      }),
+    plainText,
+    more: () => latest.state.opened && perform(() => more()),
+    ask(question) {
+      update({ asking: latest.state.asking + 1 });
+      enqueue(async () => {
+        const asked = withPicture(({ key, wording }) => runJob("ask", { key, question, wording }, { signal }));
+        const answer = await asked.finally(() => update({ asking: latest.state.asking - 1 }));
+        update({ answers: [...latest.state.answers, { question, answer }] });
+      });
+    },
     save: (feedback) =>
       perform(async () => {
         const { description, untaught = description } = latest.state.opened!;
@@ -103,16 +110,16 @@ export function usePicture(address: PageAddress, id: number, startWithMore: bool
       }),
     copy: () =>
       perform(async () => {
-        const imageText = imageTextOf(latest.state.opened!.description);
-        const parts = said().map(spokenCaption);
-        await navigator.clipboard.writeText(
-          [...parts, ...(imageText ? [`${t("shortTextMarker")} "${imageText}"`] : [])].join(" "),
-        );
+        await navigator.clipboard.writeText(plainText());
         update({ notice: t("copied") });
       }),
   };
   useEffect(() => {
-    actions.open();
+    enqueue(async () => {
+      const [opened, drafts] = await Promise.all([load(), call("backgroundInternal", "drafts")]);
+      update({ opened, draft: drafts[opened.key] });
+      if (startWithMore && !opened.posting) await more("");
+    });
     return () => latest.shown.abort();
   }, []);
   return [state, actions];

@@ -24,7 +24,10 @@ function Translation({ settings, change }: SettingsControl): JSX.Element | null 
     change({ translate });
     setFailed(false);
     // The browser fetches a language only in answer to a click like this one.
-    if (translate) api!.create(languages).catch(() => setFailed(true));
+    if (!translate) return;
+    api!.create(languages).catch(() => setFailed(true));
+    // The other way is for questions, which can be asked in English without it.
+    api!.create({ sourceLanguage: targetLanguage!, targetLanguage: "en" }).catch(() => undefined);
   };
   return (
     <>
@@ -66,6 +69,11 @@ function Options(): JSX.Element | null {
           label={t("useShortMarker")}
           value={settings.shortMarker}
           onChange={(shortMarker) => change({ shortMarker })}
+        />
+        <Check
+          label={t("moreButtons")}
+          value={settings.moreButtons}
+          onChange={(moreButtons) => change({ moreButtons })}
         />
         <Translation {...control} />
       </section>

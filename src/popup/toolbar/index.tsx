@@ -1,19 +1,23 @@
+import { delay } from "es-toolkit";
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import browser from "webextension-polyfill";
-import { call } from "../../browser/messages.ts";
+import { call, callPage } from "../../browser/messages.ts";
+import { listedText, REGION_SETTLES_MS } from "../../browser/phrasing.ts";
+import { tellOnClosing } from "../../browser/popup-closing.ts";
 import { t, type StringKey } from "../../browser/strings.ts";
-import type { EngineState, ListedPicture } from "../../shared/protocol.ts";
-import { MODES } from "../../shared/settings.ts";
+import type { EngineState, TabPictures } from "../../shared/protocol.ts";
+import { MODES, originPattern } from "../../shared/settings.ts";
 import { detailLevels, Select } from "../components/fields.tsx";
-import { useFocus, useLoaded } from "../components/hooks.ts";
+import { REFRESH_MS, useFocus, useLoaded } from "../components/hooks.ts";
 import { mount } from "../components/mount.tsx";
 import { PictureView } from "../components/picture-view.tsx";
-import { useSettings } from "../components/use-settings.ts";
+import { MissingShortcuts, ShortcutSettings } from "../components/shortcuts.tsx";
+import { useSettings, type SettingsControl } from "../components/use-settings.ts";
 
-type Listed = ListedPicture & { frameId: number };
+type Listed = TabPictures["pictures"][number];
 
-const REFRESH_MS = 600;
+const LEAVING_MS = 200;
 const MODE_NAMES = { auto: "modeAuto", request: "modeRequest", off: "modeOff" } as const;
 const PHASE_NAMES: Record<EngineState["phase"], StringKey> = {
   asleep: "stateAsleep",
@@ -32,9 +36,7 @@ function ModelState(): JSX.Element {
   );
 }
 
-function SiteControls({ tabId }: { tabId: number }): JSX.Element | null {
-  const control = useSettings(tabId);
-  if (!control) return null;
+function SiteControls(control: SettingsControl): JSX.Element {
   const { settings, site, siteName } = control;
   return (
     <section class="card stack" aria-labelledby="site">
@@ -61,15 +63,22 @@ function SiteControls({ tabId }: { tabId: number }): JSX.Element | null {
   );
 }
 
-function PictureList({ pictures, onOpen }: { pictures?: Listed[]; onOpen(picture: Listed): void }): JSX.Element {
+function Pictures({
+  pictures,
+  partial,
+  isOff,
+  onOpen,
+}: TabPictures & { isOff: boolean; onOpen(picture: Listed): void }): JSX.Element {
   return (
     <section class="stack" aria-labelledby="pictures">
       <h2 id="pictures">{t("pageImages")}</h2>
-      {pictures?.length === 0 && <p class="quiet">{t("noImages")}</p>}
+      {(partial || !pictures.length) && (
+        <p class="quiet">{t(isOff ? "offHere" : partial ? "nearbyOnly" : "noImages")}</p>
+      )}
       <ol class="pictures">
-        {pictures?.map((picture, index) => (
+        {pictures.map((picture, index) => (
           <li key={`${picture.frameId}:${picture.id}`} class={picture.state}>
-            <span>{picture.state === "authored" ? `${t("authorsText")} ${picture.text}` : picture.text}</span>
+            <span>{listedText(picture)}</span>
             <button aria-label={t("openImage", index + 1)} onClick={() => onOpen(picture)}>
               {t("open")}
             </button>
@@ -80,23 +89,41 @@ function PictureList({ pictures, onOpen }: { pictures?: Listed[]; onOpen(picture
   );
 }
 
-function Detail({ tabId, picture, onBack }: { tabId: number; picture: Listed; onBack(): void }): JSX.Element {
+function NoAccess({ withheld }: { withheld: boolean }): JSX.Element {
+  const allow = async (): Promise<void> => {
+    if (await browser.permissions.request({ origins: [originPattern(tab.url!)] })) await browser.tabs.reload(tabId);
+  };
+  return (
+    <section class="card stack">
+      <p>{t(withheld ? "accessWithheld" : "noAccess")}</p>
+      {withheld && <button onClick={allow}>{t("allowAccess")}</button>}
+    </section>
+  );
+}
+
+function Detail({ picture: { frameId, id }, onBack }: { picture: Listed; onBack(): void }): JSX.Element {
+  const address = { tabId, frameId };
+  useEffect(() => tellOnClosing(tabId, frameId, id), []);
   return (
     <>
       <button class="back" ref={useFocus<HTMLButtonElement>()} onClick={onBack}>
         {t("back")}
       </button>
-      <PictureView address={{ tabId, frameId: picture.frameId }} id={picture.id} />
+      <PictureView
+        load={() => callPage(address, "open", { id })}
+        onAltText={(altText) => callPage(address, "goTo", { id, altText }).then(() => window.close())}
+      />
     </>
   );
 }
 
-function Popup({ tabId }: { tabId: number }): JSX.Element {
-  const pictures = useLoaded(() => call("backgroundInternal", "pictures", { tabId }), [], REFRESH_MS);
+function Popup(): JSX.Element {
+  const page = useLoaded(() => call("backgroundInternal", "pictures", { tabId }), [], REFRESH_MS);
   const drafts = useLoaded(() => call("backgroundInternal", "drafts"), []);
+  const control = useSettings(tabId);
   const [choice, setChoice] = useState<Listed | "list">();
   // Until the reader chooses, an unfinished correction is where they left off.
-  const chosen = choice ?? pictures?.find(({ key }) => key && drafts?.[key]) ?? "list";
+  const chosen = choice ?? page?.pictures.find(({ key }) => key && drafts?.[key]) ?? "list";
   return (
     <main class="popup stack">
       <header>
@@ -110,8 +137,18 @@ function Popup({ tabId }: { tabId: number }): JSX.Element {
       </header>
       {chosen === "list" ? (
         <>
-          <SiteControls tabId={tabId} />
-          <PictureList pictures={pictures} onOpen={setChoice} />
+          {page && page.access !== "granted" && <NoAccess withheld={page.access === "withheld"} />}
+          {control?.siteName && page?.access !== "impossible" && <SiteControls {...control} />}
+          <div class="row">
+            <button onClick={() => call("backgroundInternal", "describeTab", { tabId })}>{t("describeTab")}</button>
+            <a href="describe.html" target="_blank">
+              {t("describeFile")}
+            </a>
+          </div>
+          {page?.access === "granted" && <Pictures {...page} isOff={control?.site.mode === "off"} onOpen={setChoice} />}
+          <MissingShortcuts>
+            <ShortcutSettings />
+          </MissingShortcuts>
           <footer class="row">
             <a href="options.html" target="_blank">
               {t("optionsLink")}
@@ -122,11 +159,23 @@ function Popup({ tabId }: { tabId: number }): JSX.Element {
           </footer>
         </>
       ) : (
-        <Detail tabId={tabId} picture={chosen} onBack={() => setChoice("list")} />
+        <Detail picture={chosen} onBack={() => setChoice("list")} />
       )}
     </main>
   );
 }
 
 const [tab] = await browser.tabs.query({ active: true, currentWindow: true });
-mount("name", <Popup tabId={tab.id!} />);
+const tabId = tab.id!;
+tellOnClosing(tabId, 0);
+// Closed from a field, the popup would leave Orca in its mode for forms, where reading keys do nothing.
+addEventListener("keydown", (event) => {
+  if (event.key !== "Escape" || event.isComposing) return;
+  event.preventDefault();
+  document.querySelector("h1")!.focus();
+  setTimeout(() => window.close(), LEAVING_MS);
+});
+mount("name", <Popup />);
+// In Firefox a screen reader is silent until the focus moves within the popup.
+await delay(REGION_SETTLES_MS);
+if (document.activeElement === document.body) document.querySelector<HTMLElement>("select, button")?.focus();

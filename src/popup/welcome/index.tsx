@@ -2,17 +2,27 @@ import { proxy, wrap } from "comlink";
 import { sumBy } from "es-toolkit";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import browser from "webextension-polyfill";
+import { shortcuts } from "../../browser/commands.ts";
 import { call } from "../../browser/messages.ts";
 import { packsBundled, privateStore } from "../../browser/model-files.ts";
-import { t } from "../../browser/strings.ts";
+import { t, type StringKey } from "../../browser/strings.ts";
 import type { PackedRole } from "../../models/base/files.ts";
 import { downloadBytes } from "../../models/base/hub.ts";
 import { missingRoles } from "../../models/packs.ts";
 import { codeOf } from "../../shared/failure.ts";
-import { useLoaded } from "../components/hooks.ts";
+import type { Command } from "../../shared/protocol.ts";
+import { REFRESH_MS, useLoaded } from "../components/hooks.ts";
 import { mount } from "../components/mount.tsx";
+import { MissingShortcuts, ShortcutSettings } from "../components/shortcuts.tsx";
 import type { Installer } from "./installer.ts";
+
+const SHORTCUTS: [Command, StringKey][] = [
+  ["describe-more", "shortcutMore"],
+  ["next-picture", "shortcutNext"],
+  ["previous-picture", "shortcutPrevious"],
+  ["_execute_action", "shortcutPopup"],
+  ["describe-tab", "shortcutTab"],
+];
 
 function Setup({ missing }: { missing: PackedRole[] }): JSX.Element {
   const [status, setStatus] = useState("");
@@ -28,7 +38,7 @@ function Setup({ missing }: { missing: PackedRole[] }): JSX.Element {
     report(files ? 1 : 0);
     try {
       await wrap<Installer>(worker)(files, proxy(report));
-      await call("backgroundInternal", "teachingChanged", { withdrawn: false });
+      await call("backgroundInternal", "descriptionsChanged", { withdrawn: false });
       setPhase("done");
       setStatus(t("installed"));
     } catch (error) {
@@ -64,22 +74,21 @@ function Setup({ missing }: { missing: PackedRole[] }): JSX.Element {
 }
 
 function Welcome(): JSX.Element {
-  const commands = useLoaded(() => browser.commands.getAll(), []);
+  const keys = useLoaded(shortcuts, [], REFRESH_MS);
   const missing = useLoaded(async () => (packsBundled ? [] : missingRoles(privateStore)), []);
-  const keysOf = (command: string): string =>
-    commands?.find(({ name }) => name === command)?.shortcut || t("unassigned");
   return (
     <main class="page stack">
       <h1>{t("welcomeTitle")}</h1>
       <p>{t("welcomeIntro")}</p>
       {missing?.length ? <Setup missing={missing} /> : null}
       <h2>{t("shortcuts")}</h2>
-      <p>
-        <kbd>{keysOf("describe-more")}</kbd> {t("shortcutMore")}
-      </p>
-      <p>
-        <kbd>{keysOf("_execute_action")}</kbd> {t("shortcutPopup")}
-      </p>
+      <MissingShortcuts />
+      {SHORTCUTS.map(([command, meaning]) => (
+        <p>
+          <kbd>{keys?.[command] || t("unassigned")}</kbd> {t(meaning)}
+        </p>
+      ))}
+      <ShortcutSettings />
       <h2>{t("privacy")}</h2>
       <p>{t("privacyText")}</p>
       <a href="options.html">{t("optionsLink")}</a>

@@ -1,0 +1,57 @@
+import { delay, without } from "es-toolkit";
+import type { JSX } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { REGION_SETTLES_MS } from "../../browser/phrasing.ts";
+import { useLoaded } from "./hooks.ts";
+
+export interface Line {
+  text: string;
+  lang?: string;
+  quiet?: boolean;
+}
+
+/** Screen readers pass over all that a page announces until they hear that it has loaded, which Chromium tells them late. */
+const PAGE_SETTLES_MS = 1000;
+const KEPT_MS = 3000;
+
+/** Shows lines at once, and has each spoken when a screen reader can hear it. */
+export function Lines({ lines }: { lines: Line[] }): JSX.Element {
+  const settled = useLoaded(
+    () => delay(Math.max(REGION_SETTLES_MS, PAGE_SETTLES_MS - performance.now())).then(() => true),
+    [],
+  );
+  const said = useRef<string[]>([]);
+  const [saying, setSaying] = useState<Line[][]>([]);
+  useEffect(() => {
+    if (!settled) return;
+    // A question may be asked twice, so equal lines are counted.
+    const keys = lines.map(
+      ({ text }, index) => `${lines.slice(0, index).filter((line) => line.text === text).length} ${text}`,
+    );
+    const fresh = lines.filter((_, index) => !said.current.includes(keys[index]));
+    said.current = keys;
+    if (!fresh.length) return;
+    setSaying((earlier) => [...earlier, fresh]);
+    // Left there, they would be read twice.
+    setTimeout(() => setSaying((all) => without(all, fresh)), KEPT_MS);
+  });
+  return (
+    <>
+      <div class="description">
+        {lines.map(({ text, lang, quiet }) => (
+          <p lang={lang} class={quiet ? "quiet" : undefined}>
+            {text}
+          </p>
+        ))}
+      </div>
+      <div class="unseen" aria-live="polite">
+        {/* Orca says paragraphs that arrive together in any order. */}
+        {saying.map((batch) => (
+          <p key={batch} lang={batch.findLast(({ lang }) => lang)?.lang}>
+            {batch.map(({ text }) => text).join(" ")}
+          </p>
+        ))}
+      </div>
+    </>
+  );
+}
