@@ -1,6 +1,6 @@
 import browser from "webextension-polyfill";
 import { callPage, deliver } from "../browser/messages.ts";
-import type { Protocol, TabPictures } from "../shared/protocol.ts";
+import type { PictureList, Protocol, TabPictures } from "../shared/protocol.ts";
 import { originPattern } from "../shared/settings.ts";
 
 /** Asks every frame of a tab that answers. */
@@ -22,17 +22,26 @@ export async function refreshTabs(request: Parameters<Protocol["page"]["refresh"
 }
 
 export async function picturesIn(tabId: number): Promise<TabPictures> {
-  const lists = await askFrames(tabId, async (frameId) => ({
+  const listOf = async (frameId: number): Promise<PictureList & { frameId: number }> => ({
     frameId,
     ...(await callPage({ tabId, frameId }, "list")),
-  }));
-  const { url = "" } = await browser.tabs.get(tabId);
-  const withheld = /^https?:/.test(url) && !(await browser.permissions.contains({ origins: [originPattern(url)] }));
+  });
+  // Where access is withheld, listing the frames would wait for it for good.
+  const runs = await callPage({ tabId, frameId: 0 }, "panelToken").then(
+    () => true,
+    () => false,
+  );
+  const lists = runs ? await askFrames(tabId, listOf) : [];
   return {
-    access: lists.length ? "granted" : withheld ? "withheld" : "impossible",
+    access: runs ? "granted" : (await isWithheld(tabId)) ? "withheld" : "impossible",
     pictures: lists.flatMap(({ frameId, pictures }) => pictures.map((picture) => ({ ...picture, frameId }))),
     partial: lists.some(({ partial }) => partial),
   };
+}
+
+async function isWithheld(tabId: number): Promise<boolean> {
+  const { url } = await browser.tabs.get(tabId);
+  return (!url || /^https?:/.test(url)) && !(await browser.permissions.contains({ origins: [originPattern(url)] }));
 }
 
 /**

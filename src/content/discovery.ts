@@ -1,5 +1,6 @@
 /** Finds pictures as the page adds, changes and removes them, a few milliseconds at a time. */
 import { isOurs, shadowOf } from "./dom.ts";
+import { beforeNextFrame } from "./layout.ts";
 import { PICTURE_SELECTOR, type PictureElement } from "./picture-element.ts";
 
 export interface Findings {
@@ -34,7 +35,7 @@ export class Discovery {
   private changed = new Set<Element>();
   /** Custom elements that may get a shadow root later, which no observer reports. */
   private readonly undefinedElements = new Map<Element, number>();
-  private timer?: ReturnType<typeof setTimeout>;
+  private scheduled = false;
 
   constructor(
     private readonly findings: Findings,
@@ -44,7 +45,6 @@ export class Discovery {
     signal.addEventListener("abort", () => {
       this.observer.disconnect();
       clearInterval(upgrades);
-      clearTimeout(this.timer);
     });
     this.enter(document);
   }
@@ -108,12 +108,17 @@ export class Discovery {
   }
 
   private schedule(delay: number): void {
-    if (this.timer === undefined && !this.signal.aborted) this.timer = setTimeout(() => this.work(SLICE_MS), delay);
+    if (this.scheduled) return;
+    this.scheduled = true;
+    const slice = (): void => {
+      this.scheduled = false;
+      if (!this.signal.aborted) this.work(SLICE_MS);
+    };
+    if (delay) setTimeout(() => beforeNextFrame(slice), delay);
+    else beforeNextFrame(slice);
   }
 
   private work(budget: number): void {
-    clearTimeout(this.timer);
-    this.timer = undefined;
     const deadline = performance.now() + budget;
     const drain = <Item>(items: Set<Item>, handle: (item: Item) => void): void => {
       for (const item of items) {

@@ -5,7 +5,7 @@ import { Descriptions } from "./descriptions.ts";
 import { Discovery } from "./discovery.ts";
 import { focusedElement, lineage } from "./dom.ts";
 import { screenShare } from "./layout.ts";
-import { addressOf, type PictureElement } from "./picture-element.ts";
+import { addressOf, PICTURE_SELECTOR, type PictureElement } from "./picture-element.ts";
 import { loaded } from "./pixels.ts";
 import { Proximity } from "./proximity.ts";
 import { Scheduler } from "./scheduler.ts";
@@ -19,6 +19,7 @@ import { isOrnament, isShown } from "./visibility.ts";
 const EAGER = 500;
 /** A picture still loading after this long, while near the screen, has stalled. */
 const STALL_MS = 12_000;
+const MAX_HURRIED = 8;
 const SITE_CHECK_MS = 2000;
 
 export class Feed {
@@ -49,9 +50,7 @@ export class Feed {
       signal,
     );
     document.addEventListener("visibilitychange", () => this.scheduler.wake(), { signal });
-    document.addEventListener("focusin", () => this.focused().forEach((picture) => this.scheduler.hurry(picture)), {
-      signal,
-    });
+    document.addEventListener("focusin", () => this.hurryFocused(), { signal });
     for (const type of ["copy", "cut"]) addEventListener(type, () => this.unlabelSelected(), { capture: true, signal });
     signal.addEventListener("abort", () => [...this.pictures.values()].forEach((picture) => this.forget(picture)));
   }
@@ -85,7 +84,7 @@ export class Feed {
     // A reading cursor gives no sign of where it rests, except that it keeps that place on screen.
     const inView = [...this.scheduler.nearby].filter(({ element, verdict }) => verdict && screenShare(element));
     const lastInView = inView.includes(picture) && inView.every(({ outcome }) => outcome);
-    if (lastInView || this.focused().includes(picture)) signalReady(this.preferences.cue);
+    if (lastInView || focusedPictures().includes(picture.element)) signalReady(this.preferences.cue);
   }
 
   private found(element: PictureElement): void {
@@ -164,11 +163,12 @@ export class Feed {
     }
   }
 
-  private focused(): Tracked[] {
-    const focus = focusedElement();
-    if (!focus) return [];
-    const inside = [focus, ...[...focus.querySelectorAll("img, video, [role=img]")].slice(0, 8)];
-    return inside.flatMap((element) => this.pictures.get(element) ?? []);
+  /** They may be too far off to have been looked at lately. */
+  private hurryFocused(): void {
+    for (const element of focusedPictures()) {
+      this.examine(element);
+      this.scheduler.hurry(this.pictures.get(element)!);
+    }
   }
 
   /** An app may draw its marker late, but searching for it costs more on a larger page. */
@@ -180,4 +180,11 @@ export class Feed {
       ({ hosts, marker }) => hosts?.test(location.hostname) || (marker && document.querySelector(marker)),
     ));
   }
+}
+
+function focusedPictures(): PictureElement[] {
+  const focus = focusedElement() as PictureElement | null;
+  if (!focus) return [];
+  const inside = [...focus.querySelectorAll<PictureElement>(PICTURE_SELECTOR)].slice(0, MAX_HURRIED);
+  return focus.matches(PICTURE_SELECTOR) ? [focus, ...inside] : inside;
 }

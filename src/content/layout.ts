@@ -1,4 +1,5 @@
 /** Where things are on the screen. */
+import { once } from "es-toolkit";
 import { lineage } from "./dom.ts";
 
 export function overlapOf(a: DOMRect, b: DOMRect): DOMRect {
@@ -37,4 +38,14 @@ export function openModal(): Element | undefined {
     dialog.checkVisibility({ opacityProperty: true, visibilityProperty: true }) &&
     screenShare(dialog) > (dialog.matches(':modal, [aria-modal="true"]') ? 0 : 0.5);
   return [...document.querySelectorAll('dialog:modal, [aria-modal="true"], [role="dialog"]')].findLast(isOpen);
+}
+
+/** Frames stop in a hidden tab, and in a frame that is out of view. */
+const FRAME_WAIT_MS = 100;
+
+/** Measuring lays the page out. Just before a frame, the browser was about to do that anyway. */
+export function beforeNextFrame(work: () => void): void {
+  const run = once(work);
+  requestAnimationFrame(run);
+  setTimeout(run, FRAME_WAIT_MS);
 }

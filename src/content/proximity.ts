@@ -3,7 +3,7 @@
  * at a few hundred, a few times a second, however many there are.
  */
 import { difference, memoize, range, throttle } from "es-toolkit";
-import { sharedArea } from "./layout.ts";
+import { beforeNextFrame, sharedArea } from "./layout.ts";
 
 /** In screens, on every side. */
 const REACH = 2.5;
@@ -27,7 +27,7 @@ export class Proximity {
     private readonly onChange: (entered: Element[], left: Element[]) => void,
     signal: AbortSignal,
   ) {
-    const soon = (): void => void setTimeout(() => signal.aborted || document.hidden || this.update());
+    const soon = (): void => beforeNextFrame(() => signal.aborted || document.hidden || this.update());
     this.schedule = throttle(soon, THROTTLE_MS, { signal });
     const tick = setInterval(this.schedule, TICK_MS);
     signal.addEventListener("abort", () => clearInterval(tick));

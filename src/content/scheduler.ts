@@ -26,9 +26,9 @@ export class Scheduler {
     this.wake();
   }
 
-  /** Jumps the queue. */
+  /** Jumps the queue, even a full one. */
   hurry(picture: Tracked): void {
-    if (this.waiting.has(picture) && !this.running.has(picture) && this.running.size < MAX_JOBS)
+    if (this.waiting.has(picture) && !this.running.has(picture) && this.running.size < 2 * MAX_JOBS)
       this.start(picture, Priority.Asked);
   }
 

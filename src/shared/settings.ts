@@ -53,6 +53,8 @@ export function siteOf(url = ""): string {
       : "";
 }
 
-export const originPattern = (url: string): string => `*://${new URL(url).hostname}/*`;
+/** The browser may hide even the address of a tab that we have no access to. */
+export const originPattern = (url?: string): string =>
+  url ? `${new URL(url).protocol}//${new URL(url).hostname}/*` : "<all_urls>";
 
 export const wordingOf = (settings: Settings): Wording => pick(settings, ["detail", "guessGender", "translate"]);

@@ -133,9 +133,9 @@ test("the popup says when the browser withholds a site, and both pages when a sh
   const welcome = await world.ownPage("welcome.html");
   await welcome.waitForSelector("::-p-text(Some shortcuts have no keys)");
   const popup = await openPopup(await world.open(`<img src="/photo/cat">`, { host: "withheld.test" }));
-  await until(async () =>
-    /keeping Altogether off this site.*Some shortcuts have no keys/.test(await textOf(popup, "main")),
-  );
+  await expect
+    .poll(() => textOf(popup, "main"), { timeout: 10_000 })
+    .toMatch(/keeping Altogether off this site.*Some shortcuts have no keys/);
   await press(popup, "Change shortcuts");
   await world.browser.waitForTarget((target) => target.url() === "chrome://extensions/shortcuts");
 });

@@ -6,7 +6,9 @@ import type { TableRow } from "../metrics/report.ts";
 import type { BenchPage } from "./bench-page.ts";
 
 const SIZES = [500, 50_000];
-const FRAMES = 400;
+/** Lazy loading would cost the page itself more than all else, so the images share a few files instead. */
+const ADDRESSES = 100;
+const FRAMES = 300;
 const PIXELS_PER_FRAME = 40;
 const SETTLE_MS = 4000;
 
@@ -19,7 +21,7 @@ export async function scrollingCosts(stage: BenchPage, photos: Buffer[]): Promis
   for (const count of SIZES) {
     for (const alt of ["", "Written by its author"]) {
       const image = (index: number): string =>
-        `<article><img loading="lazy" src="${stage.addressOf(photos[index % photos.length])}?${index}" ${alt && `alt="${alt}"`} width="400" height="300"></article>`;
+        `<article><img src="${stage.addressOf(photos[index % photos.length])}?${index % ADDRESSES}" ${alt && `alt="${alt}"`} width="400" height="300"></article>`;
       const costs: number[] = [];
       for (const mode of ["off", "auto"]) {
         await callBackground(own, "changeSite", { tabId, site: { mode } });

@@ -91,7 +91,7 @@ function Pictures({
 
 function NoAccess({ withheld }: { withheld: boolean }): JSX.Element {
   const allow = async (): Promise<void> => {
-    if (await browser.permissions.request({ origins: [originPattern(tab.url!)] })) await browser.tabs.reload(tabId);
+    if (await browser.permissions.request({ origins: [originPattern(tab.url)] })) await browser.tabs.reload(tabId);
   };
   return (
     <section class="card stack">
