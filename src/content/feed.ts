@@ -5,7 +5,7 @@ import { Descriptions } from "./descriptions.ts";
 import { Discovery } from "./discovery.ts";
 import { focusedElement, lineage } from "./dom.ts";
 import { screenShare } from "./layout.ts";
-import { addressOf, PICTURE_SELECTOR, type PictureElement } from "./picture-element.ts";
+import { addressOf, isPainted, PICTURE_SELECTOR, type PictureElement } from "./picture-element.ts";
 import { loaded } from "./pixels.ts";
 import { Proximity } from "./proximity.ts";
 import { Scheduler } from "./scheduler.ts";
@@ -13,7 +13,7 @@ import { plainViewObserver } from "./screen.ts";
 import { SITES, type Site } from "./sites.ts";
 import { Tracked } from "./tracked.ts";
 import { judge } from "./verdict.ts";
-import { isOrnament, isShown } from "./visibility.ts";
+import { isOrnament, isShown, isSmall } from "./visibility.ts";
 
 /** On a page with more pictures than this, the rest are left alone until they come near. */
 const EAGER = 500;
@@ -70,9 +70,12 @@ export class Feed {
     this.scheduler.readerMoved();
   }
 
+  rescan(): void {
+    if (!this.isPartial) this.discovery.rescan();
+  }
+
   /** For when the reader asks. */
-  catchUp({ rescan }: { rescan: boolean }): void {
-    if (rescan && !this.isPartial) this.discovery.rescan();
+  catchUp(): void {
     this.discovery.flush();
     this.proximity.update();
   }
@@ -88,6 +91,8 @@ export class Feed {
   }
 
   private found(element: PictureElement): void {
+    // Most of what may be painted is an icon, and is not worth keeping track of.
+    if (!this.pictures.has(element) && isPainted(element) && element.checkVisibility() && isSmall(element)) return;
     if (element.isConnected) this.proximity.add(element);
     else this.proximity.delete(element);
     if (!this.isPartial || this.pictures.has(element) || this.proximity.isNear(element)) this.examine(element);

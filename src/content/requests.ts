@@ -34,7 +34,7 @@ export class Requests {
   }
 
   list(): PictureList {
-    const all = this.askable(false);
+    const all = this.askable();
     const first = all.findIndex(({ element }) => element.getBoundingClientRect().bottom > 0);
     const from = Math.max(0, Math.min(first - MAX_LISTED / 2, all.length - MAX_LISTED));
     const pictures = [...this.attachments.pictures, ...all.slice(from, from + MAX_LISTED)];
@@ -42,6 +42,7 @@ export class Requests {
   }
 
   pick(): Choice | undefined {
+    this.feed.rescan();
     return this.picker().choose();
   }
 
@@ -68,7 +69,7 @@ export class Requests {
     const place = placeOnScreen();
     // The reader closed it by clicking somewhere.
     if (place?.kind === "pointer" && Date.now() < place.at + RESUME_MS) return;
-    const resting = id ?? (place?.kind === "focus" ? undefined : this.askable(false).find(isCentred)?.id);
+    const resting = id ?? (place?.kind === "focus" ? undefined : this.askable().find(isCentred)?.id);
     if (resting !== undefined) this.goTo(resting);
   }
 
@@ -89,12 +90,12 @@ export class Requests {
     return picture;
   }
 
-  private askable(rescan: boolean): Tracked[] {
-    this.feed.catchUp({ rescan });
+  private askable(): Tracked[] {
+    this.feed.catchUp();
     return askable(this.feed.pictures.values());
   }
 
   private picker(): Picker {
-    return new Picker(this.askable(true), this.attachments.pictures);
+    return new Picker(this.askable(), this.attachments.pictures);
   }
 }

@@ -13,9 +13,13 @@ const AVATAR = /avatar|emoji|emote|gravatar|profile[-_ ]?(pic|image|photo)|displ
 const WARNING_BLUR = 4;
 const MIN_OPACITY = 0.1;
 
-export function isShown(element: Element, site?: Site): boolean {
+export function isSmall(element: Element): boolean {
   const { width, height } = element.getBoundingClientRect();
-  if (Math.max(width, height) < MIN_LONG_SIDE || Math.min(width, height) < MIN_SHORT_SIDE) return false;
+  return Math.max(width, height) < MIN_LONG_SIDE || Math.min(width, height) < MIN_SHORT_SIDE;
+}
+
+export function isShown(element: Element, site?: Site): boolean {
+  if (isSmall(element)) return false;
   if (!element.checkVisibility({ visibilityProperty: true }) || isStandIn(element)) return false;
   // A background is a picture only where nothing is laid over it; otherwise it is wallpaper.
   const bare = (): boolean =>

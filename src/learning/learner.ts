@@ -1,8 +1,7 @@
 /** Learns corrections one at a time, and applies what it has learned to new pictures. It stores nothing itself. */
-import { vocabularyOf, type Vocabulary } from "../english/vocabulary.ts";
 import { crop, toView } from "../image/framing.ts";
 import { WHOLE } from "../image/geometry.ts";
-import { parseJson, trainedFile, type ModelFiles } from "../models/base/files.ts";
+import { trainedFile, type ModelFiles } from "../models/base/files.ts";
 import { withRewriter } from "../models/t5/rewriter.ts";
 import type { Runtime } from "../onnx/runtime.ts";
 import type { Weights } from "../onnx/tensor.ts";
@@ -53,21 +52,13 @@ export class Learner {
     private readonly runtime: Runtime,
     private readonly files: ModelFiles,
     private readonly describer: Describer,
-    private readonly vocabulary: Vocabulary,
     private readonly anchors: Example[],
     private readonly norms: Norms,
   ) {}
 
   static async load(runtime: Runtime, files: ModelFiles, describer: Describer): Promise<Learner> {
     const { anchors, norms } = readAnchors(await trainedFile(files, "anchors.safetensors"));
-    return new Learner(
-      runtime,
-      files,
-      describer,
-      vocabularyOf(parseJson(await files("vocabulary.json"))),
-      anchors,
-      norms,
-    );
+    return new Learner(runtime, files, describer, anchors, norms);
   }
 
   /** The analysis as the user's teaching changes it. Where nothing applies it is the very same object. */
@@ -86,13 +77,13 @@ export class Learner {
   ): Promise<Learned> {
     const { method, pause } = options;
     const { id, pinned, box } = correction;
-    const { lexicon } = this.describer;
+    const { lexicon, vocabulary } = this.describer;
     const random = new Random([...id].reduce((seed, letter) => (seed * 31 + letter.charCodeAt(0)) % 2 ** 30, 0));
     const taught = findTaughtTerm(
       { ...correction, box: box && toView(box, analysis.view) },
       analysis,
       lexicon,
-      this.vocabulary,
+      vocabulary,
     );
     const variants =
       correction.variants ??
@@ -100,7 +91,7 @@ export class Learner {
         kinds: method.augment,
         holdsText: analysis.appearance.text !== "none",
         lexicon,
-        vocabulary: this.vocabulary,
+        vocabulary,
         random,
         partner: await options.partner(),
         withRewriter: (work) =>

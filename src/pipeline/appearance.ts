@@ -8,21 +8,25 @@ import { dense } from "../onnx/layers.ts";
 import { add } from "../onnx/ops.ts";
 import type { Feeds } from "../onnx/runtime.ts";
 import { row, sigmoid, softmaxOf, stack, type Floats, type Weights } from "../onnx/tensor.ts";
-import { KINDS, type Kind } from "../shared/description.ts";
+import { DEFECTS, KINDS, type Defect, type Kind } from "../shared/description.ts";
 import { FINE_KINDS, PHOTO_PROMPT, type FineKind, type KindEntry } from "./kinds.ts";
 import { SURE } from "./regions/calibration.ts";
 import type { LabelScores } from "./regions/label-scores.ts";
 import { patchHead } from "./regions/patch-head.ts";
 import type { TextChance } from "./text/read.ts";
 
-export const TRAITS = ["text", "blurred", "child"] as const;
+export const TRAITS = ["text", "blurred", "child", "soft", "cutOff"] as const;
 export type Flaw = "blank" | "dark" | "blurred";
 
 export interface Appearance {
   kind: Kind;
   /** For all but photos: the likeliest finer kind. */
   fine?: FineKind;
+  /** Whether it shows things as a photo does, and is not made of words, panels or graphs. */
+  depicts: boolean;
   flaw?: Flaw;
+  /** Lesser faults, which leave a photo fit to describe. */
+  defects: Defect[];
   text: TextChance;
   /** The chance that someone in it is plainly a child. */
   child: number;
@@ -35,6 +39,8 @@ const SURE_OF_BLUR = 0.95;
 /** In grey levels of 255. */
 const BLANK_RANGE = 6;
 const DARK_HIGHLIGHT = 28;
+/** A photo is dim where nineteen pixels in twenty are darker than this. */
+const DIM = 70;
 
 /** `appearanceInputs` → kinds [1, kinds], the logits of a softmax, and traits [1, traits], each a logit of its own. */
 export function appearanceNetwork(g: Graph, sizes: ModelSizes): { kinds: Value; traits: Value } {
@@ -67,7 +73,8 @@ export function appearanceInputs(patches: Floats, embeddings: Floats, scores: La
 
 export function classifyAppearance({ kinds, traits }: Weights, scores: LabelScores, picture: Picture): Appearance {
   const chances = zipObject([...TRAITS], [...traits.data].map(sigmoid));
-  const exposure = exposureFlaw(picture);
+  const levels = levelsOf(picture);
+  const exposure = exposureFlaw(levels);
   const text =
     exposure === "blank" || chances.text < TEXT.possible ? "none" : chances.text < TEXT.likely ? "possible" : "likely";
   // Dim letters on black are a dark theme, and not a failed photo.
@@ -75,10 +82,18 @@ export function classifyAppearance({ kinds, traits }: Weights, scores: LabelScor
   const shares = zipObject([...KINDS], softmaxOf([...kinds.data]));
   // Like any other claim, "this is no photo" must be sure.
   const kind = 1 - shares.photo < SURE ? "photo" : maxBy(KINDS.slice(1), (other) => shares[other])!;
+  const found: Record<Defect, boolean> = {
+    blurred: chances.soft >= SURE,
+    dark: brightest(levels, 0.95) < DIM,
+    cutOff: chances.cutOff >= SURE,
+  };
+  const fine = kind === "photo" ? undefined : fineKindOf(kind, scores);
   return {
     kind,
-    fine: kind === "photo" ? undefined : fineKindOf(kind, scores),
+    fine,
+    depicts: !fine || Boolean(fine.depicts),
     flaw: exposed ?? (chances.blurred > SURE_OF_BLUR ? "blurred" : undefined),
+    defects: kind === "photo" ? DEFECTS.filter((defect) => found[defect]) : [],
     text,
     child: chances.child,
   };
@@ -96,10 +111,16 @@ function fineKindOf(kind: Kind, scores: LabelScores): FineKind {
   return { ...best, share: shareOf(best) };
 }
 
-function exposureFlaw(picture: Picture): Flaw | undefined {
+/** Each channel's levels, from dark to light. */
+function levelsOf(picture: Picture): Uint8ClampedArray[] {
   const { data } = resize(picture, 96, 96);
-  const channels = [0, 1, 2].map((channel) => data.filter((_, index) => index % 4 === channel).sort());
+  return [0, 1, 2].map((channel) => data.filter((_, index) => index % 4 === channel).sort());
+}
+
+const brightest = (channels: Uint8ClampedArray[], quantile: number): number =>
+  Math.max(...channels.map((levels) => levels[Math.floor(levels.length * quantile)]));
+
+function exposureFlaw(channels: Uint8ClampedArray[]): Flaw | undefined {
   if (channels.every((levels) => levels.at(-1)! - levels[0] <= BLANK_RANGE)) return "blank";
-  const highlights = channels.map((levels) => levels[Math.floor(levels.length * 0.998)]);
-  return Math.max(...highlights) < DARK_HIGHLIGHT ? "dark" : undefined;
+  return brightest(channels, 0.998) < DARK_HIGHLIGHT ? "dark" : undefined;
 }

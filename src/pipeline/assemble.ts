@@ -11,10 +11,10 @@ import { taughtTerms } from "./caption/captioner.ts";
 import type { Parts } from "./wording.ts";
 
 export function assemble({ passages, regions, unsure }: Parts, analysis: Analysis, style: Style): Description {
-  const terms = taughtTerms(analysis);
+  const [terms, { kind, defects }] = [taughtTerms(analysis), analysis.appearance];
   const styled = (text: string): string => (style.guessGender ? text : sparing(terms, withoutGender, text));
   return {
-    kind: analysis.appearance.kind,
+    kind,
     passages: passages.map((item) => (isCaption(item) ? { ...item, text: styled(item.text) } : item)),
     regions: regions.map((region) => ({
       ...region,
@@ -22,6 +22,7 @@ export function assemble({ passages, regions, unsure }: Parts, analysis: Analysi
       words: styled(region.words),
     })),
     unsure,
+    defects: defects.length ? defects : undefined,
   };
 }
 

@@ -2,7 +2,7 @@
 import { once } from "es-toolkit";
 import { Lexicon } from "../english/lexicon.ts";
 import { fixedPhrase, type PhraseKey } from "../english/phrases.ts";
-import { vocabularyOf } from "../english/vocabulary.ts";
+import { vocabularyOf, type Vocabulary } from "../english/vocabulary.ts";
 import { crop, padded, viewOf } from "../image/framing.ts";
 import { WHOLE, type Box } from "../image/geometry.ts";
 import type { Picture } from "../image/picture.ts";
@@ -55,6 +55,7 @@ export class Describer {
     readonly model: VisionLanguageModel,
     readonly planner: Planner,
     readonly lexicon: Lexicon,
+    readonly vocabulary: Vocabulary,
     readonly captioner: Captioner,
     private readonly namer: Namer,
     private readonly appearance: Session,
@@ -65,14 +66,15 @@ export class Describer {
     const model = await CAPTIONER.load(runtime, files, options);
     const lexicon = new Lexicon(parseJson(await files("lexicon.json")));
     const planner = await Planner.load(runtime, files, lexicon, model);
-    const captioner = new Captioner(model, planner, lexicon, vocabularyOf(parseJson(await files("vocabulary.json"))));
+    const vocabulary = vocabularyOf(parseJson(await files("vocabulary.json")));
+    const captioner = new Captioner(model, planner, lexicon, vocabulary);
     const namer = {
       encoder: await SiglipImageEncoder.load(runtime, files),
       scorer: await LabelScorer.load(runtime, files, lexicon),
     };
     const graph = new Graph({ frozen: await weightsOf(files, "appearance.safetensors") });
     const appearance = await runtime(graph, appearanceNetwork(graph, model.spec.sizes));
-    return new Describer(model, planner, lexicon, captioner, namer, appearance, files);
+    return new Describer(model, planner, lexicon, vocabulary, captioner, namer, appearance, files);
   }
 
   async analyse(picture: Picture): Promise<Analysis> {
@@ -85,9 +87,8 @@ export class Describer {
     const appearance = await time("appearance", async () =>
       classifyAppearance(await this.appearance.run(appearanceInputs(patches, embeddings, scores)), scores, picture),
     );
-    const names =
-      appearance.fine && !appearance.fine.depicts ? "none" : appearance.text === "likely" ? "subject" : "all";
-    const detections = await time("regions", () => this.planner.detect({ patches, tokens }, scores, { names }));
+    const options = { depicts: appearance.depicts, hasText: appearance.text === "likely" };
+    const detections = await time("regions", () => this.planner.detect({ patches, tokens }, scores, options));
     const regions = await this.planner.rank(detections.regions);
     const presence = withChances(detections.presence, new Map([["child", appearance.child]]));
     const slow = this.atFullResolution(picture, appearance);
@@ -116,8 +117,8 @@ export class Describer {
 
   /** Regions that are not told yet, and after those where things are. It has no passage when nothing is left. */
   async more(analysis: Analysis, told: Told, style: Style): Promise<Description> {
-    const { kind, fine, flaw } = analysis.appearance;
-    if ((fine && !fine.depicts) || flaw || told.some(({ topic }) => topic === "layout")) {
+    const { kind, depicts, flaw } = analysis.appearance;
+    if (!depicts || flaw || told.some(({ topic }) => topic === "layout")) {
       return { kind, passages: [], regions: [] };
     }
     const ids = told.flatMap(({ regionIds }) => regionIds);

@@ -27,11 +27,11 @@ export async function captionOfPicture(
   captioner: Captioner,
   lexicon: Lexicon,
 ): Promise<Parts> {
-  const { fine } = analysis.appearance;
+  const { fine, depicts } = analysis.appearance;
   if (!fine || analysis.regions[0]?.taught) return captionOfScene(analysis, detail, captioner, lexicon);
   const kind = kindPhrase(fine, analysis.appearance.text === "likely");
   const [guess, subjects] = [guessIn(analysis), sayable(analysis.regions, lexicon)];
-  if (!fine.depicts) {
+  if (!depicts) {
     // Only what the detector has learned from boxes is found reliably among words and panels.
     const shown = subjects.filter(({ label, category }) => lexicon.isExhaustive(label) && category !== "other");
     const { regions } = await captioner.list(analysis, shown.slice(0, detail - 1));

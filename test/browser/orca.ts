@@ -1,4 +1,4 @@
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -9,7 +9,10 @@ import { until } from "./support.ts";
 const BUS_LAUNCHER = "/usr/libexec/at-spi-bus-launcher";
 const PROGRAMS = ["orca", "Xvfb", "dbus-daemon", "openbox", "speech-dispatcher", "xdotool", BUS_LAUNCHER];
 
-export const hasOrca = PROGRAMS.every((program) => which.sync(program, { nothrow: true }));
+/** Orca starts only once for each user, and the one that they are using must be left alone. */
+export const hasOrca =
+  PROGRAMS.every((program) => which.sync(program, { nothrow: true })) &&
+  spawnSync("pgrep", ["-u", String(process.getuid()), "-x", "orca"]).status !== 0;
 
 const FILES = {
   ".libao": "default_driver=null\n",

@@ -21,7 +21,7 @@ export interface Annotation {
 }
 
 export function annotate(photo: AnyPhoto, lexicon: Lexicon): Annotation {
-  if ("caption" in photo) return fromTeacher(photo, lexicon);
+  if ("caption" in photo) return fromModel(photo, lexicon);
   return "boxes" in photo ? fromCoco(photo, lexicon) : fromEntities(photo, lexicon);
 }
 
@@ -45,7 +45,7 @@ function fromCoco({ boxes, captions }: CocoPhoto, lexicon: Lexicon): Annotation 
 }
 
 /** Only the subject has a box, and that is too rough to teach the detector where things are. */
-function fromTeacher({ caption: text, subject }: CaptionedPicture, lexicon: Lexicon): Annotation {
+function fromModel({ caption: text, subject }: CaptionedPicture, lexicon: Lexicon): Annotation {
   const found = subject && lexicon.find(text, subject.name);
   const others = lexicon.mentions(text).filter(({ start, end }) => !found || end <= found.start || start >= found.end);
   const label = found && (lexicon.kindsOf(subject.name).find((kind) => lexicon.isExhaustive(kind)) ?? found.label);
@@ -69,6 +69,10 @@ function fromEntities({ sentences }: EntitiesPhoto, lexicon: Lexicon): Annotatio
   );
   return { objects: uniqBy(objects, ({ label, box }) => `${label} ${box}`), captions };
 }
+
+/** Even one short caption or label would name an animal or a vehicle. */
+export const isConspicuous = (label: string, lexicon: Lexicon): boolean =>
+  ["animals", "vehicles"].includes(lexicon.categoryOf(label));
 
 /** The region that a perfect detector would give for a mention. */
 export function trueRegion(

@@ -41,10 +41,12 @@ export interface WildPicture extends Photo {
   captions?: string[];
 }
 
-/** One that the teacher has captioned. */
+/** One that a model has captioned. */
 export interface CaptionedPicture extends WildPicture {
   caption: string;
   subject?: { name: string; box: Box };
+  /** Whether it holds each of the things that were asked about. */
+  judged?: Map<string, boolean>;
 }
 
 export type AnyPhoto = CocoPhoto | EntitiesPhoto | CaptionedPicture;

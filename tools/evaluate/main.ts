@@ -10,6 +10,7 @@ import { ROOT } from "../build/extension.ts";
 import { Dataset } from "../data/dataset.ts";
 import { browserReader } from "./browser-reader.ts";
 import { evaluateCoco } from "./coco.ts";
+import { evaluateDefects } from "./defects.ts";
 import { evaluateDetail } from "./detail.ts";
 import { evaluateDetector } from "./detector.ts";
 import { Evaluation } from "./evaluation.ts";
@@ -40,6 +41,7 @@ const BY_STAGE: Record<string, (evaluation: Evaluation) => Promise<void>> = {
   words: evaluateWords,
   tasks: evaluateTasks,
   kinds: evaluateKinds,
+  defects: evaluateDefects,
   questions: evaluateQuestions,
 };
 

@@ -1,5 +1,5 @@
-/** Trains the network that tells kinds of picture, and notices text, blur and children. */
-import { meanBy } from "es-toolkit";
+/** Trains the network that tells kinds of picture, and notices text, blur, children and heads that are cut off. */
+import { compact, meanBy } from "es-toolkit";
 import type { Lexicon } from "../../src/english/lexicon.ts";
 import { namesChild } from "../../src/english/words.ts";
 import type { Picture } from "../../src/image/picture.ts";
@@ -18,7 +18,8 @@ import { Random } from "../../src/shared/random.ts";
 import { blurred, lettered } from "../data/altered.ts";
 import { annotate, type Annotation } from "../data/annotations.ts";
 import { checklistOf, WRITING } from "../data/checklist.ts";
-import { viewOfPhoto, type AnyPhoto, type WildPicture } from "../data/dataset.ts";
+import { hasSubject, showsPeople, viewOfPhoto, type AnyPhoto, type WildPicture } from "../data/dataset.ts";
+import { framingsOf } from "../data/framings.ts";
 import { kindLabelOf } from "../data/kind-labels.ts";
 import { splitsOf } from "../data/splits.ts";
 import { Encodings, loadLexicon } from "./encodings.ts";
@@ -39,6 +40,7 @@ interface Example {
 /** These count several times. */
 const RARE: Kind[] = ["drawing", "logo"];
 const ALTERED = 90;
+const REFRAMED = 220;
 /** Of the sets that hold only photos. The first pictures of a split have their encodings already. */
 const PHOTOS = { coco: 700, entities: 300, wild: 500 };
 
@@ -89,7 +91,9 @@ function examplesOf(run: TrainingRun, lexicon: Lexicon): Example[] {
   const labelled = wild.flatMap((photo, index): Example[] => {
     const { kind, text } = kindLabelOf(photo) ?? {};
     const wanted = kind && (text !== undefined || index < PHOTOS.wild);
-    return wanted ? [{ photo, kind, traits: { text: text === undefined ? undefined : Number(text) } }] : [];
+    // Photos of one thing are stored small, and so are soft. In all of these, few heads are cut off.
+    const own = { cutOff: 0, soft: hasSubject(photo) ? undefined : 0 };
+    return wanted ? [{ photo, kind, traits: { ...own, text: text === undefined ? undefined : Number(text) } }] : [];
   });
   const captioned = [...coco.slice(0, PHOTOS.coco), ...entities.slice(0, PHOTOS.entities)].map((photo): Example => {
     const seen = checklistOf(photo);
@@ -97,18 +101,25 @@ function examplesOf(run: TrainingRun, lexicon: Lexicon): Example[] {
       Number(mentions.some(({ start, end }) => namesChild(text.slice(start, end))));
     // Plainly a child is one that most of the people who wrote its captions took for one.
     const child = Number(meanBy(annotate(photo, lexicon).captions, namesAChild) > 0.5);
-    return { photo, kind: "photo", traits: { text: seen && Number(seen.includes(WRITING)), child } };
+    const own = "boxes" in photo && { soft: 0, cutOff: showsPeople(photo) ? undefined : 0 };
+    return { photo, kind: "photo", traits: { ...own, text: seen && Number(seen.includes(WRITING)), child } };
   });
   const altered = coco.slice(-3 * ALTERED).map((source, index): Example => {
     const [photo, random] = [{ ...source, id: `${source.id}-altered-${run.seed}` }, new Random(run.seed + index)];
     const file = source.file!;
     const variants: Pick<Example, "picture" | "traits">[] = [
       { picture: () => lettered(file, coco[index].captions.join(" "), random), traits: { text: 1 } },
-      { picture: () => blurred(file, random.between(8, 20), random), traits: { blurred: 1, text: 0 } },
+      { picture: () => blurred(file, random.between(8, 20), random), traits: { blurred: 1, soft: 1, text: 0 } },
       // A soft picture can still be described.
-      { picture: () => blurred(file, random.between(1, 3.5), random), traits: {} },
+      { picture: () => blurred(file, random.between(2, 4.5), random), traits: { soft: 1 } },
     ];
     return { photo, kind: "photo", ...variants[index % 3] };
   });
-  return [...labelled, ...captioned, ...altered];
+  const random = new Random(run.seed);
+  const reframed = compact(coco.map((photo) => framingsOf(photo, random)))
+    .slice(0, REFRAMED)
+    .flatMap(({ cut, whole }) =>
+      [whole, cut].map((photo, cutOff): Example => ({ photo, kind: "photo", traits: { cutOff } })),
+    );
+  return [...labelled, ...captioned, ...altered, ...reframed];
 }

@@ -8,12 +8,20 @@ import { Graph } from "../../src/onnx/graph.ts";
 import { dense } from "../../src/onnx/layers.ts";
 import { binaryCrossEntropy } from "../../src/onnx/losses.ts";
 import { dot, row, sigmoid, stack, type Weights } from "../../src/onnx/tensor.ts";
-import { Calibration, REGRESSIONS, SURE, type Regression } from "../../src/pipeline/regions/calibration.ts";
+import {
+  Calibration,
+  regressionFor,
+  REGRESSIONS,
+  SURE,
+  type Regression,
+} from "../../src/pipeline/regions/calibration.ts";
 import { loadDetectorHead } from "../../src/pipeline/regions/detector.ts";
 import { LabelScorer, type LabelScores } from "../../src/pipeline/regions/label-scores.ts";
-import { annotate } from "../data/annotations.ts";
+import { annotate, isConspicuous } from "../data/annotations.ts";
 import { checklistOf } from "../data/checklist.ts";
 import { hasSubject, type AnyPhoto, type WildPicture } from "../data/dataset.ts";
+import { feedLabelled } from "../data/feed-labels.ts";
+import { kindLabelOf } from "../data/kind-labels.ts";
 import { splitsOf } from "../data/splits.ts";
 import { Encodings, loadLexicon } from "./encodings.ts";
 import { windowEmbeddings } from "./labels.ts";
@@ -23,6 +31,8 @@ type Example = { inputs: number[]; right: boolean };
 
 interface Seen {
   photo: AnyPhoto | (WildPicture & { label: string });
+  /** Whether SigLIP's name for the whole picture is right, where its labels tell. */
+  isNamed(name: string): boolean | undefined;
   embedding: Float32Array;
   scores: LabelScores;
   /** What its captions or its label name. */
@@ -37,19 +47,31 @@ const NEIGHBOURS = 2;
 export async function calibrate(run: TrainingRun): Promise<void> {
   const [encodings, lexicon] = [await Encodings.open(run), await loadLexicon()];
   const scorer = await LabelScorer.load(nodeRuntime, modelFiles, lexicon);
-  const { coco, entities, wild } = splitsOf(run.data).calibration;
+  const { training, calibration: keptAside } = splitsOf(run.data);
+  const { coco, entities, wild } = keptAside;
   const pictures = [
     ...coco,
     ...entities.filter(checklistOf),
     ...wild.filter(hasSubject).filter(({ label }) => lexicon.nameOf(label)),
+    ...feedLabelled(wild),
   ];
-  const seen = await each("Scoring", pictures, async (photo): Promise<Seen> => {
+  const look = async (photo: Seen["photo"]): Promise<Seen> => {
     const embeddings = await windowEmbeddings(run, photo);
     return { photo, embedding: row(embeddings, 0), scores: await scorer.score(embeddings), ...truthOf(photo, lexicon) };
-  });
+  };
+  const seen = await each("Scoring", pictures, look);
+  // SigLIP is not trained here, so no picture is spoilt for its own regressions.
+  const more = await each("Scoring", feedLabelled(training.wild), look);
   const weights = {
-    ...(await fit(run, "name", nameExamples(seen, lexicon))),
-    ...(await fit(run, "noun", nounExamples(seen, lexicon))),
+    ...(await fit(run, "name", nameExamples([...seen, ...more], lexicon))),
+    ...(await fit(
+      run,
+      "noun",
+      nounExamples(
+        seen.filter(({ photo }) => !("caption" in photo)),
+        lexicon,
+      ),
+    )),
   };
 
   const [calibration, head] = [new Calibration(weights), await loadDetectorHead(nodeRuntime, modelFiles, lexicon)];
@@ -59,11 +81,12 @@ export async function calibrate(run: TrainingRun): Promise<void> {
     for (const [index, label] of lexicon.data.detectable.entries()) {
       // Where the head takes some other thing for a picture's one subject, it is wrong.
       const rival =
-        "set" in photo && label !== "person" && lexicon.isExhaustive(label) && outputs.named.data[index] > 0;
+        isOfOneThing(photo) && label !== "person" && lexicon.isExhaustive(label) && outputs.named.data[index] > 0;
       const right = holds(label) ?? (rival ? lexicon.overlap(label, named[0]) : undefined);
-      if (right === undefined || !(lexicon.isExhaustive(label) || lexicon.isChecked(label))) continue;
+      const own = regressionFor(label, lexicon);
+      if (right === undefined || (own === "captioned" && isOfOneThing(photo))) continue;
       // The labels whose truth we know also stand in for those that only captions taught.
-      for (const regression of [lexicon.isChecked(label) ? "checked" : "exhaustive", "captioned"] as const) {
+      for (const regression of uniq<Regression>([own, "captioned"])) {
         examples[regression].push({
           inputs: calibration.detectorInputs(regression, outputs, index, scores.evidenceAnywhere(label)),
           right,
@@ -75,40 +98,48 @@ export async function calibrate(run: TrainingRun): Promise<void> {
   await run.publishExactly("calibration.safetensors", weights);
 }
 
-function truthOf(photo: Seen["photo"], lexicon: Lexicon): Pick<Seen, "named" | "holds"> {
-  if ("set" in photo) {
-    const name = lexicon.exactName(photo.label!)!;
-    // Its label says nothing of a table or a hand, but an animal or a vehicle would be the subject.
-    const conspicuous = (label: string): boolean => ["animals", "vehicles"].includes(lexicon.categoryOf(label));
+const isOfOneThing = (photo: Seen["photo"]): photo is WildPicture & { label: string } =>
+  "set" in photo && hasSubject(photo);
+
+function truthOf(photo: Seen["photo"], lexicon: Lexicon): Pick<Seen, "named" | "holds" | "isNamed"> {
+  if (isOfOneThing(photo)) {
+    const name = lexicon.exactName(photo.label)!;
     const holds = (label: string): boolean | undefined =>
       lexicon.kindsOf(name).includes(label) ||
-      (conspicuous(label) && !lexicon.overlap(name, label) ? false : undefined);
-    return { named: [name], holds };
+      (isConspicuous(label, lexicon) && !lexicon.overlap(name, label) ? false : undefined);
+    // A word that is more exact than the label cannot be judged.
+    const isNamed = (other: string): boolean | undefined =>
+      lexicon.kindsOf(name).includes(other) || (lexicon.kindsOf(other).includes(name) ? undefined : false);
+    return { named: [name], holds, isNamed };
   }
   const { objects, captions } = annotate(photo, lexicon);
   const named = uniq(captions.flatMap(({ mentions }) => mentions.map(({ label }) => label)));
+  if ("caption" in photo) {
+    const holds = (label: string): boolean | undefined => photo.judged!.get(label);
+    return { named, holds, isNamed: holds };
+  }
   const there = [...named, ...objects.map(({ label }) => label), ...(checklistOf(photo) ?? [])];
   const known = (label: string): boolean =>
     lexicon.isChecked(label) ? Boolean(checklistOf(photo)) : lexicon.isExhaustive(label) && "boxes" in photo;
-  return { named, holds: (label) => (known(label) ? there.includes(label) : undefined) };
+  return { named, holds: (label) => (known(label) ? there.includes(label) : undefined), isNamed: () => undefined };
 }
 
 function nameExamples(seen: Seen[], lexicon: Lexicon): Example[] {
-  return seen
-    .filter(({ photo }) => "set" in photo)
-    .flatMap(({ scores, named: [truth] }) =>
-      lexicon
-        .namesFor(scores.best[0])
-        .slice(0, 2)
-        // A word that is more exact than the label cannot be judged.
-        .filter((name) => name === truth || !lexicon.kindsOf(name).includes(truth))
-        .map((name) => ({ inputs: scores.evidence(name), right: lexicon.kindsOf(truth).includes(name) })),
-    );
+  return seen.flatMap(({ photo, scores, isNamed }) =>
+    lexicon
+      .namesFor(scores.best[0])
+      .slice(0, 2)
+      .flatMap((name) => {
+        const right = isNamed(name);
+        const hasText = "set" in photo && Boolean(kindLabelOf(photo)?.text);
+        return right === undefined ? [] : { inputs: [...scores.evidence(name), Number(hasText)], right };
+      }),
+  );
 }
 
 function nounExamples(seen: Seen[], lexicon: Lexicon): Example[] {
   return seen.flatMap((own) => {
-    const others = seen.filter((other) => other !== own && "set" in other.photo === "set" in own.photo);
+    const others = seen.filter((other) => other !== own && isOfOneThing(other.photo) === isOfOneThing(own.photo));
     const near = sortBy(
       others.map((other) => ({ other, gap: -dot(other.embedding, own.embedding) })),
       ["gap"],
@@ -116,7 +147,7 @@ function nounExamples(seen: Seen[], lexicon: Lexicon): Example[] {
     const offered = uniq([...own.named, ...near.slice(0, NEIGHBOURS).flatMap(({ other }) => other.named)]);
     return offered.flatMap((label) => {
       // One picture of a single thing seldom holds another's subject too.
-      const right = "set" in own.photo ? lexicon.overlap(label, own.named[0]) : own.holds(label);
+      const right = isOfOneThing(own.photo) ? lexicon.overlap(label, own.named[0]) : own.holds(label);
       return right === undefined || label === "person" ? [] : { inputs: own.scores.evidenceAnywhere(label), right };
     });
   });

@@ -10,12 +10,12 @@ import { floats, type Weights } from "../../src/onnx/tensor.ts";
 import { COUNTED, countingInputs, countingNetwork } from "../../src/pipeline/regions/count.ts";
 import { annotate, type Annotation } from "../data/annotations.ts";
 import { trainingPhotos, type Encodings } from "./encodings.ts";
-import { teacherCaptioned } from "./teacher-captions.ts";
+import { modelCaptioned } from "./teacher-captions.ts";
 import type { TrainingRun } from "./training-run.ts";
 
 export async function trainCounting(run: TrainingRun, encodings: Encodings, lexicon: Lexicon): Promise<Weights> {
   const items: Feeds[] = [];
-  for (const photo of [...trainingPhotos(run), ...(await teacherCaptioned(run))]) {
+  for (const photo of [...trainingPhotos(run), ...(await modelCaptioned(run))]) {
     const { captions } = annotate(photo, lexicon);
     items.push({ ...countingInputs((await encodings.ofPhoto(photo)).patches), ...targetsOf(captions, lexicon) });
   }

@@ -11,7 +11,7 @@ import type { Weights } from "../../src/onnx/tensor.ts";
 import { showsPeople, viewOfPhoto, type AnyPhoto, type WildPicture } from "../data/dataset.ts";
 import { splitsOf } from "../data/splits.ts";
 import { closeUps } from "./close-ups.ts";
-import { teacherCaptioned } from "./teacher-captions.ts";
+import { modelCaptioned } from "./teacher-captions.ts";
 import type { TrainingRun } from "./training-run.ts";
 
 /** The distilled tower's encodings, kept on disk under its version. */
@@ -58,7 +58,7 @@ export function rebalanced(photos: AnyPhoto[], times: number): AnyPhoto[] {
 
 export async function encodePhotos(run: TrainingRun): Promise<void> {
   const encodings = await Encodings.open(run);
-  const photos = [...trainingPhotos(run), ...(await teacherCaptioned(run)), ...closeUps(run)];
+  const photos = [...trainingPhotos(run), ...(await modelCaptioned(run)), ...closeUps(run)];
   const progress = new Progress("Encoding photos", photos.length);
   for (const photo of photos) await encodings.ofPhoto(photo).then(() => progress.advance());
 }

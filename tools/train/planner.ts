@@ -22,7 +22,7 @@ import { trainCounting } from "./counting.ts";
 import { Encodings, loadLexicon, rebalanced } from "./encodings.ts";
 import { windowEmbeddings } from "./labels.ts";
 import { dropChannels } from "./regions.ts";
-import { teacherCaptioned } from "./teacher-captions.ts";
+import { modelCaptioned } from "./teacher-captions.ts";
 import type { TrainingRun } from "./training-run.ts";
 
 /** Beside all the COCO photos without people. */
@@ -45,7 +45,7 @@ export async function trainPlanner(run: TrainingRun): Promise<void> {
   const selections: Feeds[] = [];
   const orders: Region[][] = [];
   const unseen = run.data.coco("no-pixels");
-  for (const photo of [...rebalanced(photos, 2), ...(await teacherCaptioned(run))]) {
+  for (const photo of [...rebalanced(photos, 2), ...(await modelCaptioned(run))]) {
     const { patches, tokens: image } = await encodings.ofPhoto(photo);
     const scores = await scorer.score(await windowEmbeddings(run, photo));
     const { captions } = annotate(photo, lexicon);

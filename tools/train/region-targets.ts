@@ -5,7 +5,7 @@ import { area, cells, overlap, type Box } from "../../src/image/geometry.ts";
 import { CAPTIONER } from "../../src/models/captioner.ts";
 import { floats, zeros, type Weights } from "../../src/onnx/tensor.ts";
 import { isWorn } from "../../src/pipeline/regions/region.ts";
-import { annotate, type Annotation } from "../data/annotations.ts";
+import { annotate, isConspicuous, type Annotation } from "../data/annotations.ts";
 import { checklistOf } from "../data/checklist.ts";
 import type { AnyPhoto } from "../data/dataset.ts";
 
@@ -45,15 +45,16 @@ function presenceOf(
 ): [number, number] {
   const named = captions.some(({ mentions }) => mentions.some((mention) => mention.label === label));
   const boxes = objects.filter((object) => object.label === label);
+  const judged = "caption" in photo ? photo.judged?.get(label) : undefined;
+  if (judged !== undefined) return [Number(judged), WEIGHTS.checklist];
   if (lexicon.isChecked(label)) {
     const seen = checklistOf(photo);
     return seen ? [Number(seen.includes(label) || named), WEIGHTS.checklist] : [0, 0];
   }
   if (named || boxes.some(({ box }) => area(box) > SPECK)) return [1, 1];
   if (boxes.length) return [0, 0];
-  // Even one short caption would name an animal or a vehicle.
-  const conspicuous = ["animals", "vehicles"].includes(lexicon.categoryOf(label));
-  if (lexicon.isExhaustive(label)) return [0, "boxes" in photo || conspicuous ? 1 : WEIGHTS.maybeUnlabelled];
+  if (lexicon.isExhaustive(label))
+    return [0, "boxes" in photo || isConspicuous(label, lexicon) ? 1 : WEIGHTS.maybeUnlabelled];
   if (!captions.length) return [0, 0];
   const worn = objects.some((object) => object.label === "person") && isWorn(lexicon.categoryOf(label));
   return [0, worn && "boxes" in photo ? WEIGHTS.maybeUnlabelled : 1];

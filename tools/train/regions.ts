@@ -10,7 +10,7 @@ import { closeUps } from "./close-ups.ts";
 import { Encodings, loadLexicon, rebalanced, trainingPhotos } from "./encodings.ts";
 import { priorShifts } from "./priors.ts";
 import { regionTargets } from "./region-targets.ts";
-import { teacherCaptioned } from "./teacher-captions.ts";
+import { modelCaptioned } from "./teacher-captions.ts";
 import type { TrainingRun } from "./training-run.ts";
 
 const DROPOUT = 0.3;
@@ -21,7 +21,7 @@ export async function trainRegions(run: TrainingRun): Promise<void> {
   const losses = Object.entries(detectorHead(graph, CAPTIONER.spec.sizes, lexicon)).map(([name, value]) =>
     binaryCrossEntropy(graph, value, graph.input(`${name}Target`), graph.input(`${name}Weight`)),
   );
-  const photos = [...rebalanced(trainingPhotos(run), 2), ...(await teacherCaptioned(run))];
+  const photos = [...rebalanced(trainingPhotos(run), 2), ...(await modelCaptioned(run))];
   const items = [...photos, ...closeUps(run)];
   const weights = await run.fit({
     name: "regions",

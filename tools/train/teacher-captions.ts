@@ -13,7 +13,7 @@ import { each } from "../../src/node/progress.ts";
 import { nodeRuntime } from "../../src/node/runtime.ts";
 import { LabelScorer, WINDOWS, type LabelScores } from "../../src/pipeline/regions/label-scores.ts";
 import { hasSubject, type CaptionedPicture } from "../data/dataset.ts";
-import { kindLabelOf } from "../data/kind-labels.ts";
+import { feedLabelled } from "../data/feed-labels.ts";
 import { splitsOf } from "../data/splits.ts";
 import { loadLexicon } from "./encodings.ts";
 import { windowEmbeddings } from "./labels.ts";
@@ -26,11 +26,15 @@ const AGREEMENT = 0.001;
 export const TEACHER_PICTURES = 2000;
 
 export async function captionWithTeacher(run: TrainingRun): Promise<void> {
-  const pictures = await teacherCaptioned(run);
+  const pictures = await captionAll(run);
   console.error(`SigLIP agrees with ${pictures.length} captions`);
 }
 
-export const teacherCaptioned = memoize(captionAll);
+/** Every picture beyond COCO and Entities that training has a caption for. */
+export const modelCaptioned = memoize(async (run: TrainingRun) => [
+  ...(await captionAll(run)),
+  ...feedLabelled(splitsOf(run.data).training.wild),
+]);
 
 async function captionAll(run: TrainingRun): Promise<CaptionedPicture[]> {
   const lexicon = await loadLexicon();
@@ -38,9 +42,7 @@ async function captionAll(run: TrainingRun): Promise<CaptionedPicture[]> {
   const model = once(() => CAPTIONER.load(nodeRuntime, modelFiles, { stock: true }));
   const usable = splitsOf(run.data)
     .training.wild.slice(0, TEACHER_PICTURES)
-    .filter((picture) =>
-      hasSubject(picture) ? lexicon.nameOf(picture.label) : kindLabelOf(picture)?.kind === "photo",
-    );
+    .filter((picture) => (hasSubject(picture) ? lexicon.nameOf(picture.label) : picture.set === "dishes"));
   const captioned = await each("Captioning with the teacher", usable, async (picture) => {
     const subject = hasSubject(picture) ? lexicon.nameOf(picture.label) : undefined;
     // Told the subject, the teacher words even those things that it would not have known.

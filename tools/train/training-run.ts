@@ -19,13 +19,11 @@ export interface FitOptions<Item> {
   graph: Graph;
   loss: Value;
   items: Item[];
-  feeds(item: Item, random: Random, current: Weights): Feeds | Promise<Feeds>;
+  feeds(item: Item, random: Random): Feeds | Promise<Feeds>;
   epochs: number;
   batch: number;
   rate: number;
   decay?: number;
-  /** Starting values that replace random ones. */
-  start?: Weights;
 }
 
 const CHECKPOINT_MS = 60_000;
@@ -100,14 +98,14 @@ export class TrainingRun {
     const checkpoint = `checkpoints/${name}-${this.seed}-${steps}`;
     const state = (await this.store.has(checkpoint))
       ? decodeState(await this.read(checkpoint))
-      : freshState({ ...initialWeights(graph, random), ...options.start });
+      : freshState(initialWeights(graph, random));
     const progress = new Progress(`Training ${name}`, steps - state.steps);
     const losses: number[] = [];
     for (let saved = Date.now(); state.steps < steps;) {
       const chance = new Random(this.seed * 1e6 + state.steps);
       const feeds: Feeds[] = [];
       for (const item of order.slice(state.steps * batch, (state.steps + 1) * batch)) {
-        feeds.push(await options.feeds(item, chance, state.weights));
+        feeds.push(await options.feeds(item, chance));
       }
       const done = (state.steps + 0.5) / steps;
       const rate = options.rate * Math.min(done / WARM_UP, (1 - done) / (1 - WARM_UP));

@@ -4,11 +4,10 @@ import type { Graph, Value } from "../../onnx/graph.ts";
 import { crossEntropy } from "../../onnx/losses.ts";
 import type { Feeds } from "../../onnx/runtime.ts";
 import { floats, ints, type Floats } from "../../onnx/tensor.ts";
-import { LONE_PHRASE, type Pointer, type PointerRows, type Remaining } from "./pointer.ts";
+import { LONE_PHRASE, type Pointer, type PointerRows } from "./pointer.ts";
 
 export interface TargetCaption {
-  /** `remaining` is given where the plan holds more regions than the pieces. */
-  pieces: { pointer: Pointer; text: string; remaining?: Remaining }[];
+  pieces: { pointer: Pointer; text: string }[];
   lonePhrase?: boolean;
   weight?: number;
 }
@@ -39,8 +38,8 @@ export function targetFeeds(pointerRows: PointerRows, prefix: Floats, captions: 
       targets.push(id);
       weights.push(weight);
     };
-    pieces.forEach(({ pointer, text, ...piece }, index) => {
-      const { remaining = lonePhrase ? LONE_PHRASE : pieces.length - index } = piece;
+    pieces.forEach(({ pointer, text }, index) => {
+      const remaining = lonePhrase ? LONE_PHRASE : pieces.length - index;
       rows.push(...pointerRows.pointAt(pointer, remaining));
       for (const id of pointerRows.tokenizer.encode(text)) {
         expect(id);

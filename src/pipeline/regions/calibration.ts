@@ -9,8 +9,8 @@ export const SURE = 0.75;
 
 /** Each regression, with its number of inputs. */
 export const REGRESSIONS = {
-  /** That SigLIP's best name for a window, or a broader word for it, is right. */
-  name: 2,
+  /** That SigLIP's best name for a window, or a broader word for it, is right. It is less often so in a picture with text. */
+  name: 3,
   /** That a noun which the decoder offers is somewhere in the picture. */
   noun: 4,
   /** That one of the detector's labels is there, from its logit and SigLIP's evidence. Its labels were learned in three ways. */
@@ -19,6 +19,10 @@ export const REGRESSIONS = {
   captioned: 4,
 };
 export type Regression = keyof typeof REGRESSIONS;
+
+/** For one of the detector's labels. */
+export const regressionFor = (label: string, lexicon: Lexicon): Regression =>
+  lexicon.isExhaustive(label) ? "exhaustive" : lexicon.isChecked(label) ? "checked" : "captioned";
 
 /** The chance that the picture holds a thing. Nothing for a word that neither model knows. */
 export type Presence = Pick<Map<string, number>, "get">;
@@ -44,11 +48,7 @@ export class Calibration {
       if (!scores.has(label)) return undefined;
       const [index, evidence] = [lexicon.data.detectable.indexOf(label), scores.evidenceAnywhere(label)];
       if (index < 0) return sigmoid(this.logit("noun", evidence));
-      const regression = lexicon.isExhaustive(label)
-        ? "exhaustive"
-        : lexicon.isChecked(label)
-          ? "checked"
-          : "captioned";
+      const regression = regressionFor(label, lexicon);
       return sigmoid(this.logit(regression, this.detectorInputs(regression, head, index, evidence)));
     };
     return { get: memoize(chance) };

@@ -7,8 +7,6 @@ import type { RankedRegion } from "./select.ts";
 
 /** What fewer captions than this would name makes a clumsy sentence, and is listed instead. */
 const SALIENCE = { sentence: 0.15, worn: 0.03 };
-/** Each level also takes in things that this many times fewer captions would name. */
-const SALIENCE_STEP = 4;
 /** More regions than these make one sentence invent ways to join them. */
 const SENTENCE = { things: 4, worn: 2 };
 /** That a person has hands or a mouth goes without saying. */
@@ -41,11 +39,10 @@ export function sayable(ranked: RankedRegion[], lexicon: Lexicon): RankedRegion[
   return uniqWith(sure.map(exact).filter(worthSaying), (a, b) => lexicon.overlap(a.label, b.label));
 }
 
-/** A higher level only ever adds to the plan of a lower one. */
+/** A higher level only ever adds to the plan of a lower one. Until it can fill a sentence, it takes only what belongs there. */
 export function planFor(ranked: RankedRegion[], detail: number, lexicon: Lexicon): Plan {
-  const least = SALIENCE.sentence * SALIENCE_STEP ** (3 - detail);
   const chosen = sayable(ranked, lexicon)
-    .filter(({ salience }, rank) => !rank || salience >= Math.min(least, SALIENCE.sentence))
+    .filter(({ salience }, rank) => !rank || detail >= SENTENCE.things || salience >= SALIENCE.sentence)
     .slice(0, detail);
   const [worn, others] = partition(chosen, (region) => isWorn(region.category) && region !== chosen[0]);
   const things = others

@@ -7,15 +7,13 @@ import { Graph } from "../../onnx/graph.ts";
 import type { Runtime, Session } from "../../onnx/runtime.ts";
 import { Calibration } from "./calibration.ts";
 import { detect, detectorHead, type Detections } from "./detect.ts";
-import { WINDOWS, type LabelScores } from "./label-scores.ts";
+import type { LabelScores } from "./label-scores.ts";
 import { named } from "./name.ts";
 
 export interface DetectOptions {
-  /**
-   * What SigLIP may name. It reads, and would name whatever a picture's words speak of. So with text in a picture it
-   * names only the whole, and in a picture made of text nothing.
-   */
-  names: "all" | "subject" | "none";
+  /** False for a picture made of words, panels or graphs, in which SigLIP names nothing. */
+  depicts: boolean;
+  hasText: boolean;
 }
 
 export class Detector {
@@ -33,14 +31,13 @@ export class Detector {
   async detect(
     { patches, tokens }: Encoding,
     scores: LabelScores,
-    options: DetectOptions = { names: "all" },
+    { depicts, hasText }: DetectOptions = { depicts: true, hasText: false },
   ): Promise<Detections> {
     const { calibration, lexicon } = this;
     const head = await this.head.run({ patches });
     const presence = calibration.presence(head, scores, lexicon);
     const detections = { regions: detect(head, presence, tokens, lexicon), presence };
-    if (options.names === "none") return detections;
-    return named(detections, { scores, calibration, lexicon, tokens }, options.names === "all" ? WINDOWS.length : 1);
+    return depicts ? named(detections, { scores, calibration, lexicon, tokens }, hasText) : detections;
   }
 }
 

@@ -6,7 +6,7 @@ import { pool } from "../../models/base/grid.ts";
 import { sigmoid, unit, type Floats } from "../../onnx/tensor.ts";
 import { SURE, withChances, type Calibration } from "./calibration.ts";
 import type { Detections } from "./detect.ts";
-import { WINDOWS, type LabelScores } from "./label-scores.ts";
+import type { LabelScores } from "./label-scores.ts";
 import { isTrusted, nameOf, type Region } from "./region.ts";
 
 /** SigLIP's best name for the picture, where it is not sure enough to be said plainly. */
@@ -30,12 +30,8 @@ const SAME_PLACE = 0.5;
 /** Lower, since windows give only a rough box. */
 const RIVAL_IOU = 0.15;
 
-/** Only the first so many `windows` are named. The first is the whole picture. */
-export function named(
-  { regions: detected, presence }: Detections,
-  naming: Naming,
-  windows = WINDOWS.length,
-): Detections {
+/** SigLIP reads, and would name whatever a picture's words speak of. So with text it names only the whole, and warily. */
+export function named({ regions: detected, presence }: Detections, naming: Naming, hasText = false): Detections {
   const { scores, calibration, lexicon, tokens } = naming;
   const mistaken = detected.filter((region) => isMistaken(region, naming));
   const regions = difference(detected, mistaken);
@@ -43,14 +39,14 @@ export function named(
   const isBarred = (name: string): boolean => mightNameAPerson(name, { regions: detected, presence }, naming);
   let guess: Guess | undefined;
 
-  for (const [window, best] of scores.best.slice(0, windows).entries()) {
+  for (const [window, best] of scores.best.slice(0, hasText ? 1 : undefined).entries()) {
     if (lexicon.data.names[best].activity || isBarred(best)) continue;
     // Among the faint votes of a part, a word as broad as "food" wins by its many kinds alone.
     const candidates = lexicon
       .namesFor(best)
       .slice(0, window ? 1 : undefined)
       .map((name) => {
-        const chance = sigmoid(calibration.logit("name", scores.evidence(name, window)));
+        const chance = sigmoid(calibration.logit("name", [...scores.evidence(name, window), Number(hasText)]));
         // Among so many windows some name always fits by luck, so a part must also pass the check that allows for that.
         return { name, chance: window ? chance * presence.get(name)! : chance };
       });
@@ -67,7 +63,9 @@ export function named(
     if (!window && hosts.length) {
       const [host] = sortBy(hosts, [({ label }) => kinds.indexOf(label)]);
       const confirmed = { confidence: Math.max(chance, host.confidence), interest: Math.max(interest, host.interest) };
-      regions[regions.indexOf(host)] = { ...host, ...confirmed, name };
+      // "Aircraft" stands for the label "airplane", and says less.
+      const isBroader = lexicon.namesFor(host.label).includes(name);
+      regions[regions.indexOf(host)] = { ...host, ...confirmed, name: isBroader ? undefined : name };
     } else if (!known) {
       const box = lexicon.isSetting(name) ? WHOLE : scores.boxOf(name);
       const features = unit(pool(tokens, box));

@@ -1,7 +1,7 @@
 import { range } from "es-toolkit";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { search } from "../../src/content/proximity.ts";
+import { searchZone } from "../../src/content/zone-search.ts";
 import "./arbitraries.ts";
 
 const SIDE = 300;
@@ -25,7 +25,7 @@ test.each(Object.entries(LAYOUTS))("in %s of any length, all that is near is fou
       const top = share * rects.reduce((most, { bottom }) => Math.max(most, bottom), 0);
       const zone = { left: -2000, right: 3000, top: top - 2000, bottom: top + 3000 };
       const measured = new Set();
-      const found = search(rects, (rect) => measured.add(rect) && rect, zone);
+      const found = searchZone(rects, (rect) => measured.add(rect) && rect, zone);
       const near = rects.filter((rect) => rect.right && rect.bottom > zone.top && rect.top < zone.bottom);
       expect(near.filter((rect) => !found.includes(rect))).toEqual([]);
       expect(measured.size).toBeLessThan(400);
