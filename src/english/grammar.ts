@@ -1,5 +1,6 @@
 /** Repairs to the captioner's English. They are for captions only: never a quotation, an answer or the user's words. */
 import { escapeRegExp, upperFirst } from "es-toolkit";
+import pluralize from "pluralize";
 import { wordsOf } from "./words.ts";
 
 const NEEDS_MORE =
@@ -28,10 +29,13 @@ export const withoutQuotation = (caption: string): string =>
 
 const MASS_NOUN = /^(?:an?|some) (?!.* of )(?=(?:.* )?(?:grass|hair|sand|snow|water|pavement|food|rain|wine)$)/;
 
+const isPluralOnly = (noun: string): boolean => pluralize.isPlural(noun) && !pluralize.isSingular(noun);
+
 /** A lone noun phrase, with the article that its noun takes. */
 export const withFittingArticle = (phrase: string): string =>
   withAn(phrase)
     .replace(MASS_NOUN, "")
+    .replace(/^an? (?!.* of |.*\bfew )(?=.*\b(\w+)$)/, (article, noun: string) => (isPluralOnly(noun) ? "" : article))
     .replace(/^a (?=(?:sky|floor|ceiling|sun)$)/, "the ");
 
 export const listed = (phrases: string[]): string => new Intl.ListFormat("en-GB").format(phrases);

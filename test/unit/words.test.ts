@@ -73,6 +73,9 @@ test("a caption does not guess at what a sign says", () => {
 test.each([
   ["a green grass", "green grass"],
   ["a body of water", "a body of water"],
+  ["a red and black pants", "red and black pants"],
+  ["a pair of shoes", "a pair of shoes"],
+  ["a white bus", "a white bus"],
   ["a sky", "the sky"],
   ["a blue sky", "a blue sky"],
   ["a water bottle", "a water bottle"],

@@ -1,5 +1,5 @@
 /**
- * The kind of each training picture, and whether it holds legible text. Most sets are all of one kind. For 624
+ * The kind of each training picture, and whether it holds legible text. Most sets are all of one kind. For 633
  * pictures of the mixed ones, kind-labels.json says. It is model-labelled, by looking at each picture.
  */
 import path from "node:path";

@@ -10,6 +10,7 @@ import { binaryCrossEntropy } from "../../src/onnx/losses.ts";
 import { dot, row, sigmoid, stack, type Weights } from "../../src/onnx/tensor.ts";
 import {
   Calibration,
+  nameInputs,
   regressionFor,
   REGRESSIONS,
   SURE,
@@ -132,7 +133,9 @@ function nameExamples(seen: Seen[], lexicon: Lexicon): Example[] {
       .flatMap((name) => {
         const right = isNamed(name);
         const hasText = "set" in photo && Boolean(kindLabelOf(photo)?.text);
-        return right === undefined ? [] : { inputs: [...scores.evidence(name), Number(hasText)], right };
+        return right === undefined
+          ? []
+          : { inputs: nameInputs(scores.evidence(name), hasText, !isOfOneThing(photo)), right };
       }),
   );
 }

@@ -10,7 +10,7 @@ export const SURE = 0.75;
 /** Each regression, with its number of inputs. */
 export const REGRESSIONS = {
   /** That SigLIP's best name for a window, or a broader word for it, is right. It is less often so in a picture with text. */
-  name: 3,
+  name: 4,
   /** That a noun which the decoder offers is somewhere in the picture. */
   noun: 4,
   /** That one of the detector's labels is there, from its logit and SigLIP's evidence. Its labels were learned in three ways. */
@@ -19,6 +19,16 @@ export const REGRESSIONS = {
   captioned: 4,
 };
 export type Regression = keyof typeof REGRESSIONS;
+
+/**
+ * The inputs of `name`. In a scene, many things share the vote, and a name is right with less of it than in a picture
+ * of one thing. Only training knows which a picture is, so in use each is held to the harder standard.
+ */
+export const nameInputs = (evidence: number[], hasText: boolean, isScene = false): number[] => [
+  ...evidence,
+  Number(hasText),
+  Number(isScene),
+];
 
 /** For one of the detector's labels. */
 export const regressionFor = (label: string, lexicon: Lexicon): Regression =>

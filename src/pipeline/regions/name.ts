@@ -4,7 +4,7 @@ import type { Lexicon } from "../../english/lexicon.ts";
 import { iou, WHOLE } from "../../image/geometry.ts";
 import { pool } from "../../models/base/grid.ts";
 import { sigmoid, unit, type Floats } from "../../onnx/tensor.ts";
-import { SURE, withChances, type Calibration } from "./calibration.ts";
+import { nameInputs, SURE, withChances, type Calibration } from "./calibration.ts";
 import type { Detections } from "./detect.ts";
 import type { LabelScores } from "./label-scores.ts";
 import { isTrusted, nameOf, type Region } from "./region.ts";
@@ -46,7 +46,7 @@ export function named({ regions: detected, presence }: Detections, naming: Namin
       .namesFor(best)
       .slice(0, window ? 1 : undefined)
       .map((name) => {
-        const chance = sigmoid(calibration.logit("name", [...scores.evidence(name, window), Number(hasText)]));
+        const chance = sigmoid(calibration.logit("name", nameInputs(scores.evidence(name, window), hasText)));
         // Among so many windows some name always fits by luck, so a part must also pass the check that allows for that.
         return { name, chance: window ? chance * presence.get(name)! : chance };
       });
