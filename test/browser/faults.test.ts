@@ -103,6 +103,8 @@ describe("with the model", () => {
       const settings = await world.browser.newPage();
       world.opened.push(settings);
       await settings.goto("chrome://extensions");
+      // Chromium reloads an unpacked extension only in developer mode.
+      await settings.evaluate(() => chrome.developerPrivate.updateProfileConfiguration({ inDeveloperMode: true }));
       const page = await world.open(fresh(3));
       await nameMatching(page, "#p0");
       await end(settings);
