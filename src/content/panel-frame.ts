@@ -1,4 +1,5 @@
 /** Shows the panel: an extension-origin frame, so that the page sees neither its text nor its keys. */
+import { delay } from "es-toolkit";
 import browser from "webextension-polyfill";
 import { call } from "../browser/messages.ts";
 import { t } from "../browser/strings.ts";
@@ -11,6 +12,8 @@ const DIALOG_STYLE =
   "box-shadow:0 8px 40px #0008";
 /** A frame that has been silent for this long is not allowed to run. */
 const START_MS = 4000;
+/** Chromium joins a frame to its page's accessibility tree late. Focused before then, Orca takes it for another tab. */
+const FRAME_SETTLES_MS = 300;
 
 export class PanelFrame {
   /** A page can embed our panel too, but cannot know this, and without it the panel shows nothing. */
@@ -36,9 +39,9 @@ export class PanelFrame {
     const frame = Object.assign(document.createElement("iframe"), { title: t("panelTitle"), allow: "clipboard-write" });
     frame.src = `${browser.runtime.getURL("panel.html")}#${this.token}`;
     frame.style.cssText = "display:block;width:100%;height:100%;border:0";
-    frame.onload = () => frame.focus();
     const dialog = Object.assign(document.createElement("dialog"), {
       ariaLabel: t("name"),
+      tabIndex: -1,
       onclose: () => this.isOpen && this.close(),
     });
     dialog.style.cssText = DIALOG_STYLE;
@@ -48,6 +51,7 @@ export class PanelFrame {
     document.documentElement.append(this.host);
     // Being the latest modal puts it above any lightbox, and keeps that one's focus trap from pulling focus back.
     dialog.showModal();
+    dialog.focus();
     const started = await new Promise((resolve) => {
       this.onStart = () => resolve(true);
       setTimeout(() => resolve(!this.isOpen), START_MS);
@@ -56,10 +60,14 @@ export class PanelFrame {
     return Boolean(started);
   }
 
-  /** What the panel asks first. */
-  selectionFor(token: string): PanelSelection | undefined {
+  /** What the panel asks first. It shows nothing, and has no focus, until the answer. */
+  async selectionFor(token: string): Promise<PanelSelection | undefined> {
     if (token !== this.token) return undefined;
     this.onStart?.();
+    if (this.isOpen) {
+      await delay(FRAME_SETTLES_MS);
+      this.dialog!.querySelector("iframe")!.focus();
+    }
     return this.selection;
   }
 

@@ -23,7 +23,9 @@ describe.skipIf(!hasOrca).each(["chrome", "firefox"])(
     const world = useBrowser(name, {
       async launchOptions() {
         orca = await startDesktop();
-        return { headless: false, env: orca.env, args: name === "chrome" ? ["--force-renderer-accessibility"] : [] };
+        const args = name === "chrome" ? ["--force-renderer-accessibility"] : [];
+        // Puppeteer otherwise has Firefox only pretend to move the focus between its windows.
+        return { headless: false, env: orca.env, args, firefoxPreferences: { "focusmanager.testmode": false } };
       },
     });
 
@@ -72,7 +74,7 @@ describe.skipIf(!hasOrca).each(["chrome", "firefox"])(
       await escapeAndReadOn();
     });
 
-    test("the popup opens, and closing it leaves the reader where they were", async () => {
+    test("the popup opens and takes keys, and in Chromium closing it leaves the reader where they were", async () => {
       await readFeed();
       for (const post of [/Post 1/, /Post 2/, /Post 3/]) await orca.key("h", post);
       await orca.key("alt+shift+j", /Describe images|Describe the visible tab/);
@@ -80,7 +82,8 @@ describe.skipIf(!hasOrca).each(["chrome", "firefox"])(
       await orca.key("Tab", /Describe|[Dd]etail/);
       orca.xdotool("key", "Escape");
       await delay(1500);
-      await orca.key("g", PHOTOS.coffee);
+      // Firefox keeps the focus on its own window: see docs/using.md.
+      if (name === "chrome") await orca.key("g", PHOTOS.coffee);
     });
 
     test("a post with several pictures says each once, in order", async () => {
