@@ -8,48 +8,57 @@ import { nodeRuntime } from "../node/runtime.ts";
 import { Describer } from "../pipeline/describe.ts";
 import { captionOf, imageTextOf } from "../shared/description.ts";
 import { DEFAULT_DETAIL, MAX_DETAIL } from "../shared/limits.ts";
+import { languagesOf } from "./languages.ts";
 import { readTeaching } from "./teaching-file.ts";
 
-await runCommand("altogether [--detail 1-7] [--json] [--guess-gender] [--teach FILE.jsonl] FILE...", async (usage) => {
-  const { values, positionals: files } = parseArgs({
-    allowPositionals: true,
-    options: {
-      detail: { type: "string", default: String(DEFAULT_DETAIL) },
-      json: { type: "boolean" },
-      "guess-gender": { type: "boolean", default: false },
-      teach: { type: "string" },
-    },
-  });
-  const style = { detail: Number(values.detail), guessGender: values["guess-gender"] };
-  if (!files.length) throw usage;
-  if (!Number.isInteger(style.detail) || style.detail < 1 || style.detail > MAX_DETAIL) {
-    throw new Error(`--detail takes a whole number from 1 to ${MAX_DETAIL}, not "${values.detail}"`);
-  }
-  const teaching = values.teach ? await readTeaching(values.teach) : [];
-  const describer = await Describer.load(nodeRuntime, modelFiles);
-  const learning = new InMemoryLearning(describer);
-  await learning.teach(teaching, async ({ file, ...feedback }) => {
-    const picture = await readPicture(file).catch((cause: Error) => {
-      throw new Error(`${file}: could not be learned from: ${cause.message}`, { cause });
+await runCommand(
+  "altogether [--detail 1-7] [--json] [--guess-gender] [--language CODE]... [--teach FILE.jsonl] FILE...",
+  async (usage) => {
+    const { values, positionals: files } = parseArgs({
+      allowPositionals: true,
+      options: {
+        detail: { type: "string", default: String(DEFAULT_DETAIL) },
+        json: { type: "boolean" },
+        "guess-gender": { type: "boolean", default: false },
+        language: { type: "string", multiple: true, default: [] },
+        teach: { type: "string" },
+      },
     });
-    return [await describer.analyse(picture), feedback];
-  });
-
-  for (const file of files) {
-    const start = performance.now();
-    try {
-      const analysis = await describer.analyse(await readPicture(file));
-      const description = (await learning.describe(analysis, style)) ?? (await describer.describe(analysis, style));
-      const ms = Math.round(performance.now() - start);
-      const [caption, imageText] = [captionOf(description), imageTextOf(description)];
-      const { regions, ...structure } = description;
-      const plain = `${file}: ${caption}${imageText && ` ${fixedPhrase("shortTextMarker")} ${JSON.stringify(imageText)}`}`;
-      console.log(values.json ? JSON.stringify({ file, caption, imageText, regions, ms, ...structure }) : plain);
-    } catch (cause) {
-      const error = (cause as Error).message.split("\n")[0];
-      if (values.json) console.log(JSON.stringify({ file, error }));
-      console.error(`${file}: could not be described: ${error}`);
-      process.exitCode = 1;
+    const style = {
+      detail: Number(values.detail),
+      guessGender: values["guess-gender"],
+      languages: languagesOf(values.language),
+    };
+    if (!files.length) throw usage;
+    if (!Number.isInteger(style.detail) || style.detail < 1 || style.detail > MAX_DETAIL) {
+      throw new Error(`--detail takes a whole number from 1 to ${MAX_DETAIL}, not "${values.detail}"`);
     }
-  }
-});
+    const teaching = values.teach ? await readTeaching(values.teach) : [];
+    const describer = await Describer.load(nodeRuntime, modelFiles);
+    const learning = new InMemoryLearning(describer);
+    await learning.teach(teaching, async ({ file, ...feedback }) => {
+      const picture = await readPicture(file).catch((cause: Error) => {
+        throw new Error(`${file}: could not be learned from: ${cause.message}`, { cause });
+      });
+      return [await describer.analyse(picture), feedback];
+    });
+
+    for (const file of files) {
+      const start = performance.now();
+      try {
+        const analysis = await describer.analyse(await readPicture(file));
+        const description = (await learning.describe(analysis, style)) ?? (await describer.describe(analysis, style));
+        const ms = Math.round(performance.now() - start);
+        const [caption, imageText] = [captionOf(description), imageTextOf(description)];
+        const { regions, ...structure } = description;
+        const plain = `${file}: ${caption}${imageText && ` ${fixedPhrase("shortTextMarker")} ${JSON.stringify(imageText)}`}`;
+        console.log(values.json ? JSON.stringify({ file, caption, imageText, regions, ms, ...structure }) : plain);
+      } catch (cause) {
+        const error = (cause as Error).message.split("\n")[0];
+        if (values.json) console.log(JSON.stringify({ file, error }));
+        console.error(`${file}: could not be described: ${error}`);
+        process.exitCode = 1;
+      }
+    }
+  },
+);

@@ -1,8 +1,10 @@
 /** Learns what a store holds, and describes with it. The extension, the command line and the evaluation all run this. */
 import type { Analysis } from "../pipeline/analysis.ts";
+import { withReading } from "../pipeline/assemble.ts";
 import type { Describer } from "../pipeline/describe.ts";
+import { plainText, type Reading } from "../pipeline/text/reading.ts";
 import type { CorrectedPicture } from "../shared/correction.ts";
-import { withImageText, type Description, type JobOptions, type Style } from "../shared/description.ts";
+import type { Description, JobOptions, Style } from "../shared/description.ts";
 import { findExactMatch, userDescription } from "./exact/match.ts";
 import type { Learner, Method } from "./learner.ts";
 import { unlearned, type CorrectionStore, type LearningState, type StoredCorrection } from "./store.ts";
@@ -33,14 +35,18 @@ export class LearningDriver {
   /** The user's own words for a picture that they corrected, the taught model's for one like it, and else nothing. */
   async describe(analysis: Analysis, style: Style, { signal }: JobOptions = {}): Promise<Description | undefined> {
     const taught = await this.apply(analysis);
+    const read = (): Promise<Reading> => analysis.text({ signal, languages: style.languages });
     const correction = await findExactMatch(
-      analysis,
+      { picture: analysis.picture, text: async () => plainText(await read()) },
       (await this.read()).corrections,
       (id) => this.store.pictureOf(id),
-      signal,
     );
     if (!correction) return taught === analysis ? undefined : this.describer.describe(taught, style, { signal });
-    return withImageText(userDescription(correction, taught, this.describer.lexicon), await analysis.text(signal));
+    // The user's caption stays as they wrote it, with no admission of ours.
+    return withReading(userDescription(correction, taught, this.describer.lexicon), {
+      ...(await read()),
+      unreadable: false,
+    });
   }
 
   /** Learns the oldest correction that is still to be learned. When there is none, it frees memory and gives false. */

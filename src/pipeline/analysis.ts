@@ -6,6 +6,7 @@ import type { Appearance } from "./appearance.ts";
 import type { Scene } from "./caption/captioner.ts";
 import type { LabelScores } from "./regions/label-scores.ts";
 import type { Guess } from "./regions/name.ts";
+import type { Reading, ReadOptions, TextBlock } from "./text/reading.ts";
 
 /** Everything that is known of a picture, whatever the level. Boxes are relative to `view`. */
 export interface Analysis extends Scene {
@@ -17,10 +18,12 @@ export interface Analysis extends Scene {
   appearance: Appearance;
   guess?: Guess;
   /** A chart's title, if it has one. */
-  title(): Promise<string>;
+  title(options?: ReadOptions): Promise<string>;
+  /** The words that OCR alone is sure of, each with its box. It is much quicker than `text`. */
+  print(options?: ReadOptions): Promise<TextBlock[]>;
   /** These two take the slow, full resolution. Each is worked out when first needed. */
   ask(query: Query, signal?: AbortSignal): Promise<Completion>;
-  text(signal?: AbortSignal): Promise<string>;
+  text(options?: ReadOptions): Promise<Reading>;
 }
 
 /** Keeps only results, so work that was cancelled can be asked for again. */

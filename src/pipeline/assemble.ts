@@ -8,6 +8,7 @@ import { WHOLE, type Box } from "../image/geometry.ts";
 import { passage, type Description, type Passage, type Style } from "../shared/description.ts";
 import type { Analysis } from "./analysis.ts";
 import { taughtTerms } from "./caption/captioner.ts";
+import { blockText, type Reading } from "./text/reading.ts";
 import type { Parts } from "./wording.ts";
 
 export function assemble({ passages, regions, unsure }: Parts, analysis: Analysis, style: Style): Description {
@@ -36,6 +37,13 @@ export function withNotes(parts: Parts, { picture, view }: Analysis): Parts {
   const notes: PhraseKey[] = picture.animated ? ["noteAnimation"] : [];
   if (view !== WHOLE && parts.regions.length) notes.push(view[0] > 0 ? "noteWide" : "noteTall");
   return { ...parts, passages: [...notes.map((key) => passage("model", "note", fixedPhrase(key))), ...parts.passages] };
+}
+
+/** A passage for each block of the picture's text. The caption admits to any that could not be read. */
+export function withReading(description: Description, { blocks, unreadable }: Reading): Description {
+  const admission = passage("model", "note", fixedPhrase(blocks.length ? "textPartlyUnreadable" : "textUnreadable"));
+  const quoted = blocks.map((block) => ({ ...passage("picture", "text", blockText(block)), language: block.language }));
+  return { ...description, passages: [...description.passages, ...(unreadable ? [admission] : []), ...quoted] };
 }
 
 /** Ends the caption with the picture's own title. */

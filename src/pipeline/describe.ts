@@ -17,7 +17,6 @@ import type { Floats } from "../onnx/tensor.ts";
 import { throwIfCancelled } from "../shared/cancellation.ts";
 import {
   passage,
-  withImageText,
   type Description,
   type JobOptions,
   type Passage,
@@ -26,7 +25,7 @@ import {
 } from "../shared/description.ts";
 import { onDemand, type Analysis } from "./analysis.ts";
 import { appearanceInputs, appearanceNetwork, classifyAppearance, type Appearance, type Flaw } from "./appearance.ts";
-import { assemble, withNotes, withTitle } from "./assemble.ts";
+import { assemble, withNotes, withReading, withTitle } from "./assemble.ts";
 import { Captioner } from "./caption/captioner.ts";
 import { layoutOf } from "./caption/layout.ts";
 import { answer } from "./questions.ts";
@@ -35,8 +34,9 @@ import { furtherRegions } from "./regions/choose.ts";
 import { LabelScorer, WINDOWS } from "./regions/label-scores.ts";
 import { Planner } from "./regions/planner.ts";
 import { Stopwatch } from "./stopwatch.ts";
-import { loadOcr, runOcr } from "./text/ocr.ts";
-import { readText, type Readers } from "./text/read.ts";
+import { loadOcr } from "./text/ocr.ts";
+import { PictureReader } from "./text/reader.ts";
+import type { ReadOptions } from "./text/reading.ts";
 import { captionOfPicture, type Parts } from "./wording.ts";
 
 const FLAW_PHRASES: Record<Flaw, PhraseKey> = { blank: "flawBlank", dark: "flawDark", blurred: "flawBlurred" };
@@ -111,8 +111,9 @@ export class Describer {
     const caption = await this.stopwatch.time("caption", () => this.caption(analysis, style.detail));
     const description = assemble(withNotes(caption, analysis), analysis, style);
     if (analysis.appearance.text !== "none") onPartial?.(description);
-    const text = await analysis.text(signal);
-    return withImageText(withTitle(description, await analysis.title()), text);
+    const options = { signal, languages: style.languages };
+    const reading = await analysis.text(options);
+    return withReading(withTitle(description, await analysis.title(options)), reading);
   }
 
   /** Regions that are not told yet, and after those where things are. It has no passage when nothing is left. */
@@ -131,7 +132,7 @@ export class Describer {
     return { kind, passages: layoutOf(said, this.lexicon), regions: [] };
   }
 
-  async ask(analysis: Analysis, question: string, { signal }: JobOptions = {}): Promise<Description> {
+  async ask(analysis: Analysis, question: string, { signal }: JobOptions & ReadOptions = {}): Promise<Description> {
     const { kind, flaw } = analysis.appearance;
     if (flaw) return { kind, ...flawed(flaw, "answer") };
     const { tokenizer } = this.model;
@@ -146,7 +147,10 @@ export class Describer {
     return flaw ? flawed(flaw, "caption") : captionOfPicture(analysis, detail, this.captioner, this.lexicon);
   }
 
-  private atFullResolution(picture: Picture, appearance: Appearance): Pick<Analysis, "ask" | "text" | "title"> {
+  private atFullResolution(
+    picture: Picture,
+    appearance: Appearance,
+  ): Pick<Analysis, "ask" | "print" | "text" | "title"> {
     const encode = async (part: Box, signal?: AbortSignal): Promise<Floats> => {
       await throwIfCancelled(signal);
       return (await this.model.encode(padded(crop(picture, part)), "full")).tokens;
@@ -154,15 +158,12 @@ export class Describer {
     const whole = onDemand((signal) => encode(WHOLE, signal));
     const ask = async (part: Box, query: Query, signal?: AbortSignal): Promise<Completion> =>
       generate(this.model, await (part === WHOLE ? whole(signal) : encode(part, signal)), query, signal);
-    const ocr = onDemand(async () => runOcr(await this.ocrEngine(), picture));
-    const readers = (signal?: AbortSignal): Readers => ({
-      ocr,
-      ask: (part, query) => ask(part, query, signal),
-    });
+    const reader = new PictureReader(this.ocrEngine, ask, picture, appearance);
     return {
-      title: async () => (appearance.kind === "chart" && !appearance.flaw ? (await ocr()).heading : ""),
+      title: async (options) => (appearance.kind === "chart" && !appearance.flaw ? reader.title(options) : ""),
       ask: (query, signal) => ask(WHOLE, query, signal),
-      text: onDemand((signal) => this.stopwatch.time("text", () => readText(readers(signal), picture, appearance))),
+      print: (options) => reader.print(options),
+      text: (options) => this.stopwatch.time("text", () => reader.text(options)),
     };
   }
 }

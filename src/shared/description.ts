@@ -23,12 +23,17 @@ export interface MentionedRegion {
   taught?: boolean;
 }
 
+export const GAP = "[…]";
+
 export interface Passage {
   /** Whose words these are. "picture" is a quotation of its text, and "author" the page's alt text. */
   source: "model" | "picture" | "user" | "author";
   /** A note says what part of the picture is described, a list names things beyond the caption, and a guess one that may be there. */
   topic: "note" | "caption" | "title" | "list" | "guess" | "layout" | "text" | "answer";
+  /** A quotation has a line break wherever the picture has one, and `GAP` for words that could not be read. */
   text: string;
+  /** BCP 47, for a quotation whose language is known. */
+  language?: string;
   regionIds: RegionId[];
 }
 
@@ -62,9 +67,11 @@ export interface Description {
 export interface Style {
   detail: number;
   guessGender: boolean;
+  /** BCP 47: the languages in which to read the picture's text, beside English. */
+  languages: string[];
 }
 
-export const DEFAULT_STYLE: Style = { detail: DEFAULT_DETAIL, guessGender: false };
+export const DEFAULT_STYLE: Style = { detail: DEFAULT_DETAIL, guessGender: false, languages: [] };
 
 /** For work that takes long enough to show part of it early, or to call it off. */
 export interface JobOptions {
@@ -88,8 +95,10 @@ const joined = (passages: Passage[]): string => passages.map(({ text }) => text)
 export const captionOf = ({ passages }: Pick<Description, "passages">): string =>
   joined(passages.filter(({ topic }) => topic !== "text"));
 
-export const imageTextOf = ({ passages }: Pick<Description, "passages">): string =>
-  joined(passages.filter(({ topic }) => topic === "text"));
+export const quotationsOf = ({ passages }: Pick<Description, "passages">): Passage[] =>
+  passages.filter(({ topic }) => topic === "text");
 
-export const withImageText = (description: Description, text: string): Description =>
-  text ? { ...description, passages: [...description.passages, passage("picture", "text", text)] } : description;
+export const imageTextOf = (description: Pick<Description, "passages">): string =>
+  quotationsOf(description)
+    .map(({ text }) => text)
+    .join("\n");

@@ -1,4 +1,4 @@
-import { pick } from "es-toolkit";
+import { compact, pick, union, uniq } from "es-toolkit";
 import type { Style } from "./description.ts";
 import { DEFAULT_DETAIL } from "./limits.ts";
 
@@ -17,6 +17,8 @@ export interface Settings {
   /** How to tell the reader that the focused picture, or the last on screen, is ready. */
   cue: (typeof CUES)[number];
   translate: boolean;
+  /** BCP 47: languages to read in pictures, beside the browser's and the page's. */
+  addedLanguages: string[];
   /** The kinds of variant made for a new correction. */
   augment: Augmentation[];
 }
@@ -27,7 +29,7 @@ export interface SiteSettings {
   mode?: (typeof MODES)[number];
 }
 
-export type Wording = Style & Pick<Settings, "translate">;
+export type Wording = Style & Pick<Settings, "translate" | "addedLanguages">;
 
 /** What holds in one tab. */
 export type Preferences = Settings & Required<SiteSettings>;
@@ -39,6 +41,7 @@ export const DEFAULT_SETTINGS: Settings = {
   moreButtons: false,
   cue: "none",
   translate: false,
+  addedLanguages: [],
   // docs/evaluation.md has the reasons.
   augment: ["picture", "joint"],
 };
@@ -57,4 +60,14 @@ export function siteOf(url = ""): string {
 export const originPattern = (url?: string): string =>
   url ? `${new URL(url).protocol}//${new URL(url).hostname}/*` : "<all_urls>";
 
-export const wordingOf = (settings: Settings): Wording => pick(settings, ["detail", "guessGender", "translate"]);
+/** `languages` are those that a page can know of: the browser's and its own. */
+export const wordingOf = (settings: Settings, languages: readonly string[] = []): Wording => ({
+  ...pick(settings, ["detail", "guessGender", "translate", "addedLanguages"]),
+  languages: uniq(compact(languages)),
+});
+
+/** For what only the reader gets: a page must not learn which languages they added. */
+export const inAllLanguages = (wording: Wording): Wording => ({
+  ...wording,
+  languages: union(wording.languages, wording.addedLanguages),
+});

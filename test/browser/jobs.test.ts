@@ -16,7 +16,11 @@ async function describeMeme(own, word, wanted) {
         const [port, replies] = [chrome.runtime.connect({ name: "describe" }), []];
         port.onMessage.addListener((reply) => replies.push(reply) === wanted && resolve(port.disconnect() ?? replies));
         const source = { blob: new Blob([Uint8Array.from(bytes)]) };
-        port.postMessage({ source, wording: { detail: 3, guessGender: false }, priority: 0 });
+        port.postMessage({
+          source,
+          wording: { detail: 3, guessGender: false, languages: [], addedLanguages: [] },
+          priority: 0,
+        });
       }),
     [...file],
     wanted,

@@ -18,7 +18,7 @@ import { MemoryStore } from "../../src/node/memory-store.ts";
 import { readPicture } from "../../src/node/picture-file.ts";
 import { unit, zeros } from "../../src/onnx/tensor.ts";
 import { PICTURE_VARIANTS } from "../../src/shared/correction.ts";
-import { withImageText } from "../../src/shared/description.ts";
+import { passage } from "../../src/shared/description.ts";
 import { Random } from "../../src/shared/random.ts";
 import { readExport, writeExport } from "../../src/storage/export-format.ts";
 import { box } from "./arbitraries.ts";
@@ -187,7 +187,7 @@ test("a picture with small print matches however it is read, and its twin with a
     return readPicture(await image.flatten({ background: "white" }).resize(width).jpeg({ quality: 80 }).toBuffer());
   };
   const store = new MemoryStore();
-  const original = withImageText({ passages: [] }, "The meeting, as an earlier reader had it");
+  const original = { passages: [passage("picture", "text", "The meeting, as an earlier reader had it")] };
   await store.add(await page("Monday"), { caption: "Our rota." }, original);
   const { corrections } = await store.read();
   const matchOf = async (picture) =>

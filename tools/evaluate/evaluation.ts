@@ -1,6 +1,7 @@
 import { memoize } from "es-toolkit";
 import type { Analysis } from "../../src/pipeline/analysis.ts";
 import type { Describer } from "../../src/pipeline/describe.ts";
+import { NO_TEXT } from "../../src/pipeline/text/reading.ts";
 import { captionOf, DEFAULT_STYLE } from "../../src/shared/description.ts";
 import { pictureOf, type CocoPhoto, type Dataset } from "../data/dataset.ts";
 import { cocoCider } from "./coco.ts";
@@ -11,7 +12,7 @@ export type Photo = Pick<CocoPhoto, "id" | "file" | "width" | "height">;
 export class Evaluation {
   readonly analysis = memoize(async (photo: Photo): Promise<Analysis> => {
     // Captions do not depend on the picture's text, and reading it is slow.
-    return { ...(await this.describer.analyse(await pictureOf(photo))), text: async () => "" };
+    return { ...(await this.describer.analyse(await pictureOf(photo))), text: async () => NO_TEXT };
   });
   readonly untaught = memoize(async (photo: Photo): Promise<string> => {
     return captionOf(await this.describer.describe(await this.analysis(photo), DEFAULT_STYLE));

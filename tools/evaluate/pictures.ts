@@ -2,6 +2,7 @@
 import { groupBy } from "es-toolkit";
 import { readPicture } from "../../src/node/picture-file.ts";
 import { each } from "../../src/node/progress.ts";
+import { NO_TEXT } from "../../src/pipeline/text/reading.ts";
 import { captionOf, DEFAULT_STYLE } from "../../src/shared/description.ts";
 import { Random } from "../../src/shared/random.ts";
 import { oddLines } from "../data/dataset.ts";
@@ -17,7 +18,7 @@ export async function evaluateKinds({ data, describer }: Evaluation): Promise<vo
     [...oddLines(data.read<Row>("misc")), ...oddLines(data.read<Row>("vizwiz"))],
     async (row) => {
       const analysis = await describer.analyse(await readPicture(row.file));
-      const { unsure } = await describer.describe({ ...analysis, text: async () => "" }, DEFAULT_STYLE);
+      const { unsure } = await describer.describe({ ...analysis, text: async () => NO_TEXT }, DEFAULT_STYLE);
       const truth = row.kind ?? (row.too_poor_to_describe ? "VizWiz, too poor" : "VizWiz, usable");
       return {
         truth,

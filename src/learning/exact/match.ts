@@ -17,15 +17,14 @@ export interface KnownPicture extends Feedback {
 
 /** The latest correction of this very picture. */
 export async function findExactMatch<Item extends KnownPicture>(
-  analysis: Pick<Analysis, "picture" | "text">,
+  analysis: { picture: Picture; text(): Promise<string> },
   known: Item[],
   pictureOf: (id: string) => Promise<Picture | undefined>,
-  signal?: AbortSignal,
 ): Promise<Item | undefined> {
   if (!known.length) return undefined;
   const fingerprint = fingerprintOf(analysis.picture);
   const twins = known.filter((correction) => samePicture(correction.fingerprint, fingerprint));
-  const text = twins.some(({ imageText }) => imageText) ? await analysis.text(signal) : "";
+  const text = twins.some(({ imageText }) => imageText) ? await analysis.text() : "";
   for (const twin of twins.toReversed()) {
     if (sameText(twin.imageText, text)) return twin;
     // Another release, or another browser, may read the very same words differently.

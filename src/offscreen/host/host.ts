@@ -1,6 +1,6 @@
 /** Queues work for the model's worker, and caches what it said. */
 import { proxy, transfer, type Remote } from "comlink";
-import { once } from "es-toolkit";
+import { isEqual, noop, once } from "es-toolkit";
 import QuickLRU from "quick-lru";
 import type { HostJobOptions } from "../../browser/jobs.ts";
 import { call } from "../../browser/messages.ts";
@@ -8,7 +8,7 @@ import type { Picture } from "../../image/picture.ts";
 import type { Description } from "../../shared/description.ts";
 import { codeOf } from "../../shared/failure.ts";
 import type { Described, EngineState, Priority } from "../../shared/protocol.ts";
-import type { Wording } from "../../shared/settings.ts";
+import { inAllLanguages, type Wording } from "../../shared/settings.ts";
 import type { Engine } from "../worker/engine.ts";
 import { decode } from "./decode.ts";
 import { PictureCache, type CachedPicture } from "./picture-cache.ts";
@@ -18,7 +18,7 @@ import { Translation } from "./translation.ts";
 
 const DESCRIPTIONS = 500;
 
-/** In English. `taught` is what the user's teaching makes of it, where that is anything. */
+/** In English. `taught` is what the user's teaching and added languages make of it, where that is anything. */
 interface Results {
   untaught: Description;
   taught?: Description;
@@ -55,7 +55,8 @@ export class Host {
     { signal, onPartial, onUntaught }: Required<HostJobOptions>,
   ): Promise<Described> {
     const { key } = picture;
-    const entry = JSON.stringify([key, wording.detail, wording.guessGender]);
+    const entry = JSON.stringify([key, wording.detail, wording.guessGender, wording.languages]);
+    const ownEntry = JSON.stringify([entry, wording.addedLanguages]);
     const worded = once(async (untaught: Description) => {
       const description = await this.translation.of(untaught, wording);
       onUntaught({ key, description });
@@ -65,7 +66,7 @@ export class Host {
       // A change of teaching replaces the cache, so a result from before it goes to the old one.
       const { results } = this;
       // Each caller has a job of its own to cancel, and an earlier one may have done the work.
-      if (results.has(entry)) return results.get(entry)!;
+      if (results.has(ownEntry)) return results.get(ownEntry)!;
       if (!this.untaught.has(entry)) {
         const { description, stages } = await engine.describe(key, wording, proxy(onPartial));
         this.untaught.set(entry, description);
@@ -73,12 +74,12 @@ export class Host {
       }
       const untaught = this.untaught.get(entry)!;
       void worded(untaught);
-      const result = { untaught, taught: await engine.describeAsTaught(key, wording) };
-      results.set(entry, result);
+      const result = { untaught, taught: await ownDescription(engine, key, wording, untaught) };
+      results.set(ownEntry, result);
       return result;
     };
     this.holdsPrivate ||= picture.isPrivate;
-    const result = this.results.get(entry) ?? (await this.withAnalysis(picture, priority, signal, work));
+    const result = this.results.get(ownEntry) ?? (await this.withAnalysis(picture, priority, signal, work));
     const untaught = await worded(result.untaught);
     return result.taught
       ? { key, description: await this.translation.of(result.taught, wording), untaught }
@@ -163,4 +164,18 @@ export class Host {
       this.learning = undefined;
     }
   }
+}
+
+/** Nothing where the user's teaching and added languages change nothing. */
+async function ownDescription(
+  engine: Remote<Engine>,
+  key: string,
+  wording: Wording,
+  untaught: Description,
+): Promise<Description | undefined> {
+  const style = inAllLanguages(wording);
+  const taught = await engine.describeAsTaught(key, style);
+  if (taught || isEqual(style, wording)) return taught;
+  const { description } = await engine.describe(key, style, proxy(noop));
+  return isEqual(description, untaught) ? undefined : description;
 }

@@ -2,6 +2,7 @@ import { serveJobs } from "../../browser/jobs.ts";
 import { serve } from "../../browser/messages.ts";
 import { failure } from "../../shared/failure.ts";
 import { Priority } from "../../shared/protocol.ts";
+import { inAllLanguages } from "../../shared/settings.ts";
 import { verify } from "./download.ts";
 import { Host } from "./host.ts";
 import { jpegThumbnailOf, saveCorrection } from "./save-correction.ts";
@@ -18,11 +19,14 @@ serveJobs({
   },
   more: ({ key, told, wording }, { signal }) =>
     host.withAnalysis(pictures.get(key), Priority.Asked, signal, async (engine) =>
-      translation.of(await engine.more(key, told, wording), wording),
+      translation.of(await engine.more(key, told, inAllLanguages(wording)), wording),
     ),
   ask: ({ key, question, wording }, { signal }) =>
     host.withAnalysis(pictures.get(key), Priority.Asked, signal, async (engine) =>
-      translation.of(await engine.ask(key, await translation.inEnglish(question, wording)), wording),
+      translation.of(
+        await engine.ask(key, await translation.inEnglish(question, wording), inAllLanguages(wording)),
+        wording,
+      ),
     ),
 });
 

@@ -74,8 +74,8 @@ export class Engine {
     return this.foreground(async () => this.describer.more(await this.learning.apply(this.analysis(key)), told, style));
   }
 
-  ask(key: string, question: string): Promise<Description> {
-    return this.foreground((signal) => this.describer.ask(this.analysis(key), question, { signal }));
+  ask(key: string, question: string, { languages }: Style): Promise<Description> {
+    return this.foreground((signal) => this.describer.ask(this.analysis(key), question, { signal, languages }));
   }
 
   /** Stops the call in progress at its next token. The host makes one at a time. */

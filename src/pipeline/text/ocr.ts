@@ -1,11 +1,14 @@
 /** OCR of dense, clean print, with Tesseract. The captioner paraphrases such text instead of reading it. */
 import { takeWhile } from "es-toolkit";
 import { createOCREngine } from "tesseract-wasm";
+import { enclose } from "../../image/geometry.ts";
 import { resize, type Picture } from "../../image/picture.ts";
 import type { ModelFiles } from "../../models/base/files.ts";
+import type { TextBlock, TextWord } from "./reading.ts";
 
 export interface OcrResult {
   text: string;
+  blocks: TextBlock[];
   /** The line of words that the picture opens with, and those set like it just below. */
   heading: string;
   words: number;
@@ -20,7 +23,7 @@ const HEADING = { top: 0.15, sameSize: 0.75, gap: 0.6, lines: 3, words: 3, confi
 const ENLARGED_PIXELS = 1_600_000;
 const MAX_ENLARGEMENT = 2;
 
-type Engine = Awaited<ReturnType<typeof createOCREngine>>;
+export type Engine = Awaited<ReturnType<typeof createOCREngine>>;
 
 /** Each engine has a WebAssembly heap that only garbage collection frees, so one serves every picture. */
 export async function loadOcr(files: ModelFiles): Promise<Engine> {
@@ -40,7 +43,21 @@ export function runOcr(engine: Engine, picture: Picture): OcrResult {
       .map((word) => (word.text === "|" ? { ...word, text: "I" } : word))
       .filter(({ text }) => /[\p{L}\p{N}]/u.test(text));
     const read = all.filter(({ confidence }) => confidence >= CONFIDENT);
+    const lines: TextWord[][] = [];
+    for (const { text, confidence, flags, rect } of read) {
+      if (flags & 1 || !lines.length) lines.push([]);
+      const { width, height } = page;
+      lines.at(-1)!.push({
+        text,
+        confidence,
+        box: [rect.left / width, rect.top / height, rect.right / width, rect.bottom / height],
+      });
+    }
     return {
+      blocks: lines.map((words) => {
+        const box = enclose(words.map(({ box }) => box));
+        return { box, lines: [{ text: words.map(({ text }) => text).join(" "), box, words }] };
+      }),
       text: read.map(({ text }) => text).join(" "),
       heading: headingOf(engine.getTextBoxes("line"), page.height),
       words: read.length,

@@ -10,9 +10,11 @@ import { reliablePart } from "./transcript.ts";
 
 export type TextChance = "none" | "possible" | "likely";
 
+export type Ask = (part: Box, query: Query, signal?: AbortSignal) => Promise<Completion>;
+
 export interface Readers {
   ocr(): Promise<OcrResult>;
-  ask(part: Box, query: Query): Promise<Completion>;
+  ask: Ask;
 }
 
 /** Without the forced opening the model describes instead. Left alone, it also stops after the first block of text. */
@@ -36,6 +38,7 @@ export async function readText(
   readers: Readers,
   picture: Picture,
   { kind, text: chance }: { kind: Kind; text: TextChance },
+  signal?: AbortSignal,
 ): Promise<string> {
   if (chance === "none") return "";
   const print = await readers.ocr();
@@ -46,7 +49,7 @@ export async function readText(
       : print.clarity >= PLAIN_PRINT.clarity && print.words >= PLAIN_PRINT.words;
   const parts = plain ? [print.text] : [];
   for (const strip of plain ? [] : strips(picture)) {
-    const { text, certainty } = reliablePart(await readers.ask(strip, QUERY), print.text);
+    const { text, certainty } = reliablePart(await readers.ask(strip, QUERY, signal), print.text);
     if (certainty >= MIN_CERTAINTY[chance]) parts.push(text);
   }
   if (usable) parts.push(...missedRuns(print.text, parts.join(" ")));

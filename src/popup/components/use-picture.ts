@@ -6,7 +6,7 @@ import { call, callHost } from "../../browser/messages.ts";
 import { spokenCaption } from "../../browser/phrasing.ts";
 import { t } from "../../browser/strings.ts";
 import type { Feedback } from "../../shared/correction.ts";
-import { imageTextOf, passage, withImageText } from "../../shared/description.ts";
+import { imageTextOf, passage, quotationsOf } from "../../shared/description.ts";
 import { codeOf, type FailureCode } from "../../shared/failure.ts";
 import type { Opened, Worded } from "../../shared/protocol.ts";
 
@@ -95,8 +95,8 @@ export function usePicture(load: () => Promise<Opened>, startWithMore: boolean):
         const { description, untaught = description } = latest.state.opened!;
         await withPicture(({ key }) => callHost("hostInternal", "correct", { key, feedback, original: untaught }));
         edit(undefined);
-        const passages = [passage("user", "caption", feedback.caption)];
-        const corrected = withImageText({ kind: description.kind, passages, regions: [] }, imageTextOf(description));
+        const passages = [passage("user", "caption", feedback.caption), ...quotationsOf(description)];
+        const corrected = { kind: description.kind, passages, regions: [] };
         update({
           opened: { ...latest.state.opened!, untaught, description: corrected },
           additions: [],

@@ -30,7 +30,7 @@ async function screenshot(): Promise<Given | undefined> {
 
 async function load({ blob, isPrivate }: Given): Promise<Opened> {
   if (blob.size > MAX_FILE_BYTES) throw failure("failTooLarge");
-  const wording = wordingOf((await call("backgroundInternal", "settings", {})).settings);
+  const wording = wordingOf((await call("backgroundInternal", "settings", {})).settings, navigator.languages);
   const described = await runJob("describe", { source: { blob, isPrivate }, wording, priority: Priority.Asked });
   return { ...described, wording, isPrivate };
 }
