@@ -13,6 +13,7 @@ import {
   type Worded,
 } from "../shared/protocol.ts";
 import { wordingOf } from "../shared/settings.ts";
+import { likelyLanguages } from "./languages.ts";
 import { addressOf, isChanging } from "./picture-element.ts";
 import { loaded } from "./pixels.ts";
 import { currentFrameOf, Sources } from "./sources.ts";
@@ -124,7 +125,7 @@ export class Descriptions {
   }
 
   private run(source: PictureSource, priority: Priority, options?: HostJobOptions): Promise<Described> {
-    return runJob("describe", { source, wording: wordingOf(this.preferences), priority }, options);
+    return runJob("describe", { source, wording: wordingOf(this.preferences, likelyLanguages()), priority }, options);
   }
 
   private forgetFetchesFrom(origin: string): void {

@@ -9,6 +9,7 @@ import { announce } from "./announcer.ts";
 import { Attachments } from "./attachments.ts";
 import { focusedElement } from "./dom.ts";
 import type { Feed } from "./feed.ts";
+import { likelyLanguages } from "./languages.ts";
 import { openModal } from "./layout.ts";
 import { classify } from "./names.ts";
 import { askable, isCentred, Picker } from "./pick.ts";
@@ -81,7 +82,13 @@ export class Requests {
     const authored = ["authored", "weak"].includes(classify(text)) ? passage("author", "caption", text) : undefined;
     const field = altFieldFor(element);
     const posting = field || this.attachments.pictures.includes(picture) ? { field } : undefined;
-    return { ...described, wording: wordingOf(preferences), authored, isPrivate: preferences.isPrivate, posting };
+    return {
+      ...described,
+      wording: wordingOf(preferences, likelyLanguages()),
+      authored,
+      isPrivate: preferences.isPrivate,
+      posting,
+    };
   }
 
   private find(id: number): Tracked {
