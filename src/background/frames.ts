@@ -1,3 +1,4 @@
+import { maxBy } from "es-toolkit";
 import browser from "webextension-polyfill";
 import { callPage, deliver } from "../browser/messages.ts";
 import type { PictureList, Protocol, TabPictures } from "../shared/protocol.ts";
@@ -21,19 +22,25 @@ export async function refreshTabs(request: Parameters<Protocol["page"]["refresh"
   for (const { id } of await browser.tabs.query({})) deliver(id!, undefined, "refresh", request).catch(() => undefined);
 }
 
+/** A reading cursor enters a frame without the focus, so the frame is found by its signs. */
+export async function resumeIn(tabId: number): Promise<void> {
+  const frames = await askFrames(tabId, async (frameId) => ({
+    frameId,
+    at: await callPage({ tabId, frameId }, "placedAt"),
+  }));
+  await callPage({ tabId, frameId: maxBy(frames, ({ at }) => at)?.frameId ?? 0 }, "resume");
+}
+
 export async function picturesIn(tabId: number): Promise<TabPictures> {
   const listOf = async (frameId: number): Promise<PictureList & { frameId: number }> => ({
     frameId,
     ...(await callPage({ tabId, frameId }, "list")),
   });
   // Where access is withheld, listing the frames would wait for it for good.
-  const runs = await callPage({ tabId, frameId: 0 }, "panelToken").then(
-    () => true,
-    () => false,
-  );
-  const lists = runs ? await askFrames(tabId, listOf) : [];
+  const top = await listOf(0).catch(() => undefined);
+  const lists = top ? await askFrames(tabId, async (frameId) => (frameId ? listOf(frameId) : top)) : [];
   return {
-    access: runs ? "granted" : (await isWithheld(tabId)) ? "withheld" : "impossible",
+    access: top ? "granted" : (await isWithheld(tabId)) ? "withheld" : "impossible",
     pictures: lists.flatMap(({ frameId, pictures }) => pictures.map((picture) => ({ ...picture, frameId }))),
     partial: lists.some(({ partial }) => partial),
   };

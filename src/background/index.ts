@@ -7,7 +7,7 @@ import { missingRoles, removeOutdated } from "../models/packs.ts";
 import type { Command } from "../shared/protocol.ts";
 import { siteOf } from "../shared/settings.ts";
 import { runCommand } from "./commands.ts";
-import { enterOpenTabs, picturesIn, refreshTabs } from "./frames.ts";
+import { enterOpenTabs, picturesIn, refreshTabs, resumeIn } from "./frames.ts";
 import { wakeHost } from "./host.ts";
 import { capture, describeTab, takeScreenshot } from "./screenshots.ts";
 import * as store from "./settings-store.ts";
@@ -22,6 +22,7 @@ serve("background", {
   capture: (_, { tab }) => capture(tab!.id!),
   command: (name, { tab }) => runCommand(name, tab),
   returnTo: ({ frameId, ...request }, { tab }) => callPage({ tabId: tab!.id, frameId }, "goTo", request),
+  resume: (_, { tab }) => resumeIn(tab!.id!),
 });
 
 serve("backgroundInternal", {

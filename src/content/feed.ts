@@ -42,7 +42,7 @@ export class Feed {
       {
         picture: (element) => this.found(element),
         affected: (changed) =>
-          [...this.scheduler.nearby]
+          [...this.nearby]
             .map(({ element }) => element)
             .filter((element) => lineage(element).some((item) => changed.has(item))),
         moved: this.proximity.schedule,
@@ -64,6 +64,10 @@ export class Feed {
     return this.proximity.size > EAGER;
   }
 
+  get nearby(): ReadonlySet<Tracked> {
+    return this.scheduler.nearby;
+  }
+
   refresh(preferences: TabPreferences, change?: Change): void {
     this.descriptions.refresh(preferences, change);
     for (const { element } of this.pictures.values()) this.discovery.recheck(element);
@@ -78,6 +82,8 @@ export class Feed {
   catchUp(): void {
     this.discovery.flush();
     this.proximity.update();
+    // What has just come near is only queued so far.
+    this.discovery.flush();
   }
 
   private async describeUnasked(picture: Tracked, priority: Priority): Promise<void> {
@@ -85,7 +91,7 @@ export class Feed {
     await this.descriptions.describe(picture, priority);
     if (!wasWaiting || !picture.outcome || this.preferences.cue === "none") return;
     // A reading cursor gives no sign of where it rests, except that it keeps that place on screen.
-    const inView = [...this.scheduler.nearby].filter(({ element, verdict }) => verdict && screenShare(element));
+    const inView = [...this.nearby].filter(({ element, verdict }) => verdict && screenShare(element));
     const lastInView = inView.includes(picture) && inView.every(({ outcome }) => outcome);
     if (lastInView || focusedPictures().includes(picture.element)) signalReady(this.preferences.cue);
   }

@@ -5,8 +5,11 @@ import { t } from "../browser/strings.ts";
 import { failure } from "../shared/failure.ts";
 import type { Change } from "../shared/protocol.ts";
 import { announce } from "./announcer.ts";
+import { focusedElement } from "./dom.ts";
 import { Feed } from "./feed.ts";
 import { PanelFrame } from "./panel-frame.ts";
+import { placeOnScreen } from "./place.ts";
+import { refocus } from "./refocus.ts";
 import { Requests, RESUME_MS } from "./requests.ts";
 
 const SUCCESSOR_EVENT = "altogether-started";
@@ -30,6 +33,19 @@ async function refresh(change?: Change): Promise<void> {
   running = { requests: new Requests(new Feed(preferences, controller.signal), controller.signal), stop: controller };
 }
 
+/** After the popup. `id` is the picture that was open there. */
+function resume(id?: number): void {
+  const focus = focusedElement();
+  running?.requests.resume(id);
+  if (focusedElement() === focus) void refocus();
+}
+
+function popupClosed(id?: number): void {
+  if (id !== undefined) resume(id);
+  // The popup may have led to another tab or window.
+  else if (document.hasFocus()) call("background", "resume").catch(() => undefined);
+}
+
 function start(): void {
   serve("page", {
     refresh: ({ change }) => refresh(change),
@@ -38,6 +54,8 @@ function start(): void {
     step: ({ by, fromEdge }) => Boolean(running?.requests.step(by, fromEdge)),
     goTo: ({ id, altText }) => running?.requests.goTo(id, altText),
     open: ({ id }) => running?.requests.open(id) ?? Promise.reject(failure("failGone")),
+    placedAt: () => placeOnScreen()?.at ?? 0,
+    resume: () => resume(),
     announce: ({ notice }) => announce(t(running ? notice : "offHere")),
     async showPanel(selection) {
       const own = (panel = new PanelFrame(selection));
@@ -49,7 +67,7 @@ function start(): void {
     hidePanel: ({ hidden }) => panel?.hide(hidden),
     closePanel: ({ altText }) => panel?.close(altText),
   });
-  onPopupClosed((id) => setTimeout(() => running?.requests.resume(id), RESUME_MS));
+  onPopupClosed((id) => setTimeout(() => popupClosed(id), RESUME_MS));
   listenForEarlierKeys(isAlive);
   // Settings may have changed while the page was in the back-forward cache.
   addEventListener("pageshow", ({ persisted }) => void (persisted && refresh("withdrawn")));

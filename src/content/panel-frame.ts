@@ -21,6 +21,7 @@ export class PanelFrame {
   /** The picture that it shows. */
   id: number;
   private dialog?: HTMLDialogElement;
+  private frame?: HTMLIFrameElement;
   private host?: HTMLElement;
   private onStart?: () => void;
 
@@ -47,7 +48,7 @@ export class PanelFrame {
     dialog.style.cssText = DIALOG_STYLE;
     dialog.append(frame);
     dialog.setAttribute("closedby", "any");
-    [this.dialog, this.host] = [dialog, closedHost(dialog)];
+    [this.dialog, this.frame, this.host] = [dialog, frame, closedHost(dialog)];
     document.documentElement.append(this.host);
     // Being the latest modal puts it above any lightbox, and keeps that one's focus trap from pulling focus back.
     dialog.showModal();
@@ -66,7 +67,7 @@ export class PanelFrame {
     this.onStart?.();
     if (this.isOpen) {
       await delay(FRAME_SETTLES_MS);
-      this.dialog!.querySelector("iframe")!.focus();
+      this.frame!.focus();
     }
     return this.selection;
   }

@@ -1,5 +1,5 @@
 /** The signs of where the reader is in this frame, and when each was given. */
-import { orderBy } from "es-toolkit";
+import { delay, orderBy } from "es-toolkit";
 import { CONTROL, focusedElement, isInEditor, isOurs, lineage } from "./dom.ts";
 import { areaOf, screenShare } from "./layout.ts";
 import type { PictureElement } from "./picture-element.ts";
@@ -17,6 +17,7 @@ const LEAD_MS: Record<Place["kind"], number> = { pointer: 300, attachment: 300, 
 
 const places = new Map<Place["kind"], Place>();
 let selectedAt = 1;
+let isOurMove = false;
 
 export function notePlace(kind: Place["kind"], element: Element, offset?: Place["offset"]): void {
   places.set(kind, { kind, element, offset, at: Date.now() + LEAD_MS[kind] });
@@ -40,17 +41,30 @@ export function watchPlaces(signal: AbortSignal): void {
   const focused = (): void => {
     const element = focusedElement();
     // The focus also comes back when a menu or another window closes, and the reader has not moved.
-    if (element && !isOurs(element) && element !== places.get("focus")?.element) notePlace("focus", element);
+    if (!element || isOurs(element) || isOurMove || element === places.get("focus")?.element) return;
+    notePlace("focus", element);
   };
   addEventListener("focusin", focused, options);
-  document.addEventListener("selectionchange", () => (selectedAt = Date.now()), options);
+  document.addEventListener("selectionchange", () => isOurMove || (selectedAt = Date.now()), options);
+}
+
+/** For moves of the focus and the caret that say nothing new about the reader. */
+export async function unnoticed(move: () => Promise<void>): Promise<void> {
+  isOurMove = true;
+  // A change of selection is reported a task later.
+  await move().finally(() => delay(0).then(() => (isOurMove = false)));
+}
+
+/** The element at a position of the caret. */
+export function elementAt(parent: Node, offset: number): Element | null {
+  const node = parent.childNodes[offset] ?? parent;
+  return node instanceof Element ? node : node.parentElement;
 }
 
 /** The latest first. */
 export function latestPlaces(): Place[] {
   const { anchorNode, anchorOffset = 0 } = getSelection() ?? {};
-  const node = anchorNode?.childNodes[anchorOffset] ?? anchorNode;
-  const element = node instanceof Element ? node : node?.parentElement;
+  const element = anchorNode && elementAt(anchorNode, anchorOffset);
   const selected: Place[] = element && !isOurs(element) ? [{ kind: "selection", element, at: selectedAt }] : [];
   return orderBy([...places.values(), ...selected], ["at"], ["desc"]);
 }
@@ -72,7 +86,7 @@ export function moveTo(picture: PictureElement): void {
 }
 
 /** Also for an element that takes no focus of itself. */
-function focusOn(target: PictureElement): void {
+export function focusOn(target: PictureElement, options?: FocusOptions): void {
   if (target.tabIndex < 0 && !target.hasAttribute("tabindex") && !isInEditor(target)) {
     target.tabIndex = -1;
     const leave = (): void => {
@@ -82,5 +96,5 @@ function focusOn(target: PictureElement): void {
     };
     target.addEventListener("blur", leave);
   }
-  target.focus({ preventScroll: true });
+  target.focus({ ...options, preventScroll: true });
 }

@@ -17,9 +17,6 @@ import { moveTo, placeOnScreen, watchPlaces } from "./place.ts";
 import type { Tracked } from "./tracked.ts";
 import { authorText } from "./verdict.ts";
 
-/** The popup lists no more than these, around the screen. */
-const MAX_LISTED = 500;
-
 /** After the popup has closed. The page has the focus again by then. */
 export const RESUME_MS = 250;
 
@@ -35,11 +32,10 @@ export class Requests {
   }
 
   list(): PictureList {
-    const all = this.askable();
-    const first = all.findIndex(({ element }) => element.getBoundingClientRect().bottom > 0);
-    const from = Math.max(0, Math.min(first - MAX_LISTED / 2, all.length - MAX_LISTED));
-    const pictures = [...this.attachments.pictures, ...all.slice(from, from + MAX_LISTED)];
-    return { pictures: pictures.map((picture) => picture.listed(this.feed.preferences)), partial: this.feed.isPartial };
+    const { feed } = this;
+    feed.catchUp();
+    const pictures = [...this.attachments.pictures, ...askable(feed.isPartial ? feed.nearby : feed.pictures.values())];
+    return { pictures: pictures.map((picture) => picture.listed(feed.preferences)), partial: feed.isPartial };
   }
 
   pick(): Choice | undefined {
@@ -70,8 +66,8 @@ export class Requests {
     const place = placeOnScreen();
     // The reader closed it by clicking somewhere.
     if (place?.kind === "pointer" && Date.now() < place.at + RESUME_MS) return;
-    const resting = id ?? (place?.kind === "focus" ? undefined : this.askable().find(isCentred)?.id);
-    if (resting !== undefined) this.goTo(resting);
+    const resting = id ?? (place?.kind === "focus" ? undefined : askable(this.feed.nearby).find(isCentred)?.id);
+    if (resting !== undefined && this.lookUp(resting)) this.goTo(resting);
   }
 
   async open(id: number): Promise<Opened> {
@@ -91,18 +87,21 @@ export class Requests {
     };
   }
 
+  private lookUp(id: number): Tracked | undefined {
+    for (const pictures of [this.attachments.pictures, this.feed.pictures.values()]) {
+      for (const picture of pictures) if (picture.id === id && picture.shown) return picture;
+    }
+    return undefined;
+  }
+
   private find(id: number): Tracked {
-    const picture = [...this.feed.pictures.values(), ...this.attachments.pictures].find((item) => item.id === id);
-    if (!picture?.shown) throw failure("failGone");
+    const picture = this.lookUp(id);
+    if (!picture) throw failure("failGone");
     return picture;
   }
 
-  private askable(): Tracked[] {
-    this.feed.catchUp();
-    return askable(this.feed.pictures.values());
-  }
-
   private picker(): Picker {
-    return new Picker(this.askable(), this.attachments.pictures);
+    this.feed.catchUp();
+    return new Picker(askable(this.feed.pictures.values()), this.attachments.pictures);
   }
 }

@@ -151,6 +151,8 @@ export interface Protocol {
     command(name: Command): void;
     /** Once the panel has gone, in the frame that holds its picture. */
     returnTo(request: { frameId: number; id: number; altText?: string }): void;
+    /** Once the popup has gone, in the frame where the reader last was. */
+    resume(): void;
   };
   /** What only our own pages may ask of the background. */
   backgroundInternal: {
@@ -183,6 +185,9 @@ export interface Protocol {
     /** Leaves the reader at a picture, or else in the alt field with the text put in. */
     goTo(request: { id: number; altText?: string }): void;
     open(request: { id: number }): Opened;
+    /** When the reader last showed their place in this frame, or 0. */
+    placedAt(): number;
+    resume(): void;
     /** For the top frame, like all that follow. */
     announce(request: { notice: "noImage" | "noMoreImages" }): void;
     /** Gives the panel's token where the page cannot hold it, so that it needs a window. */

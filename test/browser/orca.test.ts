@@ -74,16 +74,34 @@ describe.skipIf(!hasOrca).each(["chrome", "firefox"])(
       await escapeAndReadOn();
     });
 
-    test("the popup opens and takes keys, and in Chromium closing it leaves the reader where they were", async () => {
-      await readFeed();
-      for (const post of [/Post 1/, /Post 2/, /Post 3/]) await orca.key("h", post);
+    const throughPopup = async (...keys) => {
       await orca.key("alt+shift+j", /Describe images|Describe the visible tab/);
       await delay(1000);
-      await orca.key("Tab", /Describe|[Dd]etail/);
+      for (const [key, pattern] of keys) await orca.key(key, pattern);
       orca.xdotool("key", "Escape");
-      await delay(1500);
-      // Firefox keeps the focus on its own window: see docs/using.md.
-      if (name === "chrome") await orca.key("g", PHOTOS.coffee);
+      await delay(2000);
+    };
+
+    test("the popup opens and takes keys, and closing it leaves the reader at their text, picture or link", async () => {
+      await read(`${FEED}<p><a href="#">Older posts</a></p><h2>The end</h2>`, "#coffee");
+      for (const post of [/Post 1/, /Post 2/, /Post 3/]) await orca.key("h", post);
+      await throughPopup(["Tab", /Describe|[Dd]etail/]);
+      expect(await orca.key("Down", /\w/)).toMatch(/^Words/);
+      await orca.key("alt+shift+period", PHOTOS.coffee);
+      await throughPopup();
+      await orca.key("Down", /Post 4/);
+      await orca.key("Tab", /Older posts/);
+      await throughPopup();
+      await orca.key("h", /The end/);
+    });
+
+    test("closing the popup keeps the reader's place in a frame", async () => {
+      const lines = "<h2>Inside</h2><p>One</p><p>Two</p><p>Three</p>";
+      await read(`<h1>Feed</h1><iframe title="Lines" srcdoc="${lines}"></iframe>`);
+      await orca.key("h", /Inside/);
+      for (const line of [/One/, /Two/]) await orca.key("Down", line);
+      await throughPopup();
+      expect(await orca.key("Down", /\w/)).toMatch(/^Three/);
     });
 
     test("a post with several pictures says each once, in order", async () => {

@@ -61,8 +61,8 @@ export async function startDesktop() {
   start("orca", "--debug-file", log);
 
   const all = () =>
-    [...readFileSync(log, "utf8").matchAll(/SPEECH OUTPUT: '(.*?)'\s*(?:voice=\w+\s*)?(?:\{.*)?$/gm)].map(
-      ([, words]) => words,
+    [...readFileSync(log, "utf8").matchAll(/SPEECH OUTPUT: '([^]*?)'\s*(?:voice=\w+\s*)?(?:\{.*)?$/gm)].map(
+      ([, words]) => words.replaceAll("\n", " "),
     );
   let mark = 0;
   const desktop = {

@@ -99,6 +99,19 @@ test("the popup tells the true state of a long page, of a site that is off, and 
   await popup.close();
 });
 
+test("of a page with very many images, the popup lists those near the screen", async () => {
+  const images = Array.from(
+    { length: 600 },
+    (_, index) => `<p><img src="/photo/cat" alt="Our tabby, day ${index}" height="300"></p>`,
+  );
+  const page = await world.open(images.join(""));
+  await page.evaluate(() => document.images[400].scrollIntoView());
+  const popup = await openPopup(page);
+  const listed = await until(async () => (await textOf(popup, "main")).match(/only those near.*day 400/s)?.input);
+  expect(listed).not.toMatch(/day (\d|300|500)Open/);
+  await popup.close();
+});
+
 test("the popup lists the page's images and the model's state, accessibly", async () => {
   const page = await world.open(`${ALBUM}<img src="/missing" width="200" height="200">`);
   const name = await nameMatching(page, "#first");

@@ -169,6 +169,7 @@ const [tab] = await browser.tabs.query({ active: true, currentWindow: true });
 const tabId = tab.id!;
 tellOnClosing(tabId, 0);
 // Closed from a field, the popup would leave Orca in its mode for forms, where reading keys do nothing.
+// Firefox never lets this key through: see content/refocus.ts.
 addEventListener("keydown", (event) => {
   if (event.key !== "Escape" || event.isComposing) return;
   event.preventDefault();
