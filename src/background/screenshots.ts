@@ -1,4 +1,4 @@
-import { Mutex } from "es-toolkit";
+import { Mutex, withTimeout } from "es-toolkit";
 import browser, { type Tabs } from "webextension-polyfill";
 import { callPage } from "../browser/messages.ts";
 import { JPEG_QUALITY } from "../image/picture.ts";
@@ -7,6 +7,8 @@ import type { Protocol } from "../shared/protocol.ts";
 
 /** Chromium allows two a second. */
 const SPACING_MS = 520;
+/** A page that is stuck, or is hidden before it paints, would hold up every other tab's shots. */
+const HIDING_MS = 3000;
 
 const mutex = new Mutex();
 const taken = new Map<string, ReturnType<Protocol["backgroundInternal"]["screenshot"]>>();
@@ -14,7 +16,7 @@ const taken = new Map<string, ReturnType<Protocol["backgroundInternal"]["screens
 /** The tab as the reader sees it, less our panel, as a data address. */
 export async function capture(tabId: number): Promise<string> {
   const hidePanel = (hidden: boolean): Promise<void> =>
-    callPage({ tabId, frameId: 0 }, "hidePanel", { hidden }).catch(() => undefined);
+    withTimeout(() => callPage({ tabId, frameId: 0 }, "hidePanel", { hidden }), HIDING_MS).catch(() => undefined);
   await mutex.acquire();
   try {
     await hidePanel(true);

@@ -105,3 +105,18 @@ test("a file is described when chosen, dropped or pasted, and one that is no pic
   await give("paste", Buffer.from("Not a picture"));
   await until(async () => /not an image/.test(await textOf(page, "[role=status]")));
 });
+
+test("a page that is stuck does not hold up the screenshots of other tabs", async () => {
+  const isStuck = new Promise((resolve) => world.routes.set("/never", resolve));
+  const stuck = await world.open(
+    `<script>onload = () => setTimeout(() => { const call = new XMLHttpRequest(); call.open("GET", "/never", false); call.send() }, 500)</script>`,
+    { host: "stuck.test" },
+  );
+  const request = await isStuck;
+  await command(stuck, "describe-tab");
+  const page = await world.open(`<canvas width="450" height="300"></canvas><img hidden src="/photo/cat">`);
+  await page.$eval("canvas", (own) => own.getContext("2d").drawImage(document.images[0], 0, 0, own.width, own.height));
+  await windowOf("describe.html");
+  expect(await asked(page, /cat/)).toBeTruthy();
+  request.destroy();
+});
