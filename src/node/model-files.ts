@@ -5,14 +5,7 @@ import { readdir } from "node:fs/promises";
 import { createRequire } from "node:module";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
-import {
-  FROM_PACKAGES,
-  roleOf,
-  type ModelFiles,
-  type PackagedName,
-  type PackedRole,
-  type PackName,
-} from "../models/base/files.ts";
+import { FROM_PACKAGES, roleOf, type ModelFiles, type PackedRole, type PackName } from "../models/base/files.ts";
 import { downloadBytes, folderSource, hubSource, type ModelRole, type Source } from "../models/base/hub.ts";
 import { install, isInstalled, removeOutdated, storedName } from "../models/packs.ts";
 import { folderStore } from "./folder-store.ts";
@@ -35,7 +28,7 @@ const ensureInstalled = memoize(async (role: PackedRole): Promise<void> => {
 /** Where a model file is, after downloading and building it if need be. */
 export async function modelPath(name: Parameters<ModelFiles>[0]): Promise<string> {
   if (name in FROM_PACKAGES) {
-    const [library, file] = FROM_PACKAGES[name as PackagedName];
+    const [library, file] = FROM_PACKAGES[name];
     return path.join(path.dirname(createRequire(import.meta.url).resolve(library)), file);
   }
   const role = roleOf(name);

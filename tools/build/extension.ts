@@ -5,7 +5,7 @@ import { constants, copyFile, cp, mkdir, rm, writeFile } from "node:fs/promises"
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import sharp from "sharp";
-import { FROM_PACKAGES, PACKS, TRAINED_NAMES, type PackagedName } from "../../src/models/base/files.ts";
+import { OCR_NAMES, PACKS, TRAINED_NAMES } from "../../src/models/base/files.ts";
 import { modelPath } from "../../src/node/model-files.ts";
 import { manifestFor, type BrowserName } from "./manifest.ts";
 
@@ -34,11 +34,7 @@ export async function buildExtension(browser: BrowserName, outdir: string, packs
       .resize(size)
       .toFile(path.join(outdir, `icons/${size}.png`));
   for (const name of ORT_FILES) await copy(path.join(ROOT, "node_modules/onnxruntime-web/dist", name), `ort/${name}`);
-  for (const name of [
-    ...TRAINED_NAMES,
-    ...(Object.keys(FROM_PACKAGES) as PackagedName[]),
-    ...(packsBundled ? Object.values(PACKS).flat() : []),
-  ])
+  for (const name of [...TRAINED_NAMES, ...OCR_NAMES, ...(packsBundled ? Object.values(PACKS).flat() : [])])
     await copy(await modelPath(name), `models/${name}`);
 }
 

@@ -1,6 +1,8 @@
 /** The names of all model files, and reading them. */
+import { without } from "es-toolkit";
 import { Safetensors } from "../../onnx/safetensors.ts";
 import type { Weights } from "../../onnx/tensor.ts";
+import { COLUMN_MODEL, OCR_MODELS, type OcrModel } from "../../shared/languages.ts";
 import { modelId, type Bytes, type ModelRole } from "./hub.ts";
 
 export const PACKS = {
@@ -29,17 +31,25 @@ export const TRAINED = {
 
 export const TRAINED_NAMES = Object.keys(TRAINED) as TrainedName[];
 
-/** Files that come with npm packages: each one's package, and its path from that package's entry point. */
-export const FROM_PACKAGES = {
-  "ocr.wasm": ["tesseract-wasm", "tesseract-core.wasm"],
-  "ocr-english.gz": ["@tesseract.js-data/eng", "4.0.0_best_int/eng.traineddata.gz"],
-} as const;
+export type OcrName = "ocr.wasm" | `ocr-${OcrModel}.gz`;
+const OCR_MODEL_NAMES: OcrModel[] = [...Object.values(OCR_MODELS), COLUMN_MODEL];
+export const OCR_NAMES: OcrName[] = ["ocr.wasm", ...OCR_MODEL_NAMES.map((model) => `ocr-${model}.gz` as const)];
 
-export type PackagedName = keyof typeof FROM_PACKAGES;
+/** Files that come with npm packages: each one's package, and its path from that package's entry point. Russian is in models/. */
+export const FROM_PACKAGES: Record<string, [string, string]> = {
+  "ocr.wasm": ["tesseract-wasm", "tesseract-core.wasm"],
+  ...Object.fromEntries(
+    without(OCR_MODEL_NAMES, "rus").map((model) => [
+      `ocr-${model}.gz`,
+      [`@tesseract.js-data/${model}`, `4.0.0_best_int/${model}.traineddata.gz`],
+    ]),
+  ),
+};
+
 export type PackName<Role extends PackedRole = PackedRole> = (typeof PACKS)[Role][number];
 export type TrainedName = keyof typeof TRAINED;
 export type WeightsName = Extract<TrainedName, `${string}.safetensors`>;
-export type ModelFiles = (name: PackName | TrainedName | PackagedName) => Promise<Bytes>;
+export type ModelFiles = (name: PackName | TrainedName | OcrName) => Promise<Bytes>;
 
 export const roleOf = (name: string): PackedRole | undefined =>
   ROLES.find((role) => PACKS[role].some((pack) => pack === name));

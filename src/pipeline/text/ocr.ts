@@ -1,100 +1,79 @@
-/** OCR of dense, clean print, with Tesseract. The captioner paraphrases such text instead of reading it. */
-import { takeWhile } from "es-toolkit";
-import { createOCREngine } from "tesseract-wasm";
-import { enclose } from "../../image/geometry.ts";
-import { resize, type Picture } from "../../image/picture.ts";
+/** Tesseract, as a reader of single lines. */
+import { createOCREngine, type OCREngine } from "tesseract-wasm";
 import type { ModelFiles } from "../../models/base/files.ts";
-import type { TextBlock, TextWord } from "./reading.ts";
+import type { OcrModel } from "../../shared/languages.ts";
+import { isRightToLeft } from "./combine.ts";
+import { pictureOf } from "./grey.ts";
+import type { Strip } from "./strip.ts";
+import { blankSettings, dictionaryOf, type Dictionary } from "./traineddata.ts";
+import type { Word } from "./word.ts";
 
-export interface OcrResult {
-  text: string;
-  blocks: TextBlock[];
-  /** The line of words that the picture opens with, and those set like it just below. */
-  heading: string;
-  words: number;
-  /** The share of all that looked like words which was read with confidence. */
-  clarity: number;
-}
+/** Each engine holds one model, in a heap of its own that only garbage collection frees. */
+const ENGINES = 8;
+/** The whole image is one line, and it is already black on white. */
+const SETTINGS = {
+  tessedit_pageseg_mode: "7",
+  tessedit_do_invert: "0",
+  user_defined_dpi: "300",
+  preserve_interword_spaces: "1",
+};
 
-const CONFIDENT = 0.6;
-/** `top` is a share of the page's height, and `sameSize` and `gap` of the first line's. */
-const HEADING = { top: 0.15, sameSize: 0.75, gap: 0.6, lines: 3, words: 3, confidence: 0.85 };
-/** Tesseract wants letters some 25 pixels high, and screens show them at half that. */
-const ENLARGED_PIXELS = 1_600_000;
-const MAX_ENLARGEMENT = 2;
+type Loaded = { engine: OCREngine; dictionary: Dictionary };
 
-export type Engine = Awaited<ReturnType<typeof createOCREngine>>;
+export const loadOcr = async (files: ModelFiles): Promise<Ocr> => new Ocr(files);
 
-/** Each engine has a WebAssembly heap that only garbage collection frees, so one serves every picture. */
-export async function loadOcr(files: ModelFiles): Promise<Engine> {
-  const model = new Blob([await files("ocr-english.gz")]).stream().pipeThrough(new DecompressionStream("gzip"));
-  const engine = await createOCREngine({ wasmBinary: await files("ocr.wasm") });
-  engine.loadModel(await new Response(model).arrayBuffer());
-  return engine;
-}
+export class Ocr {
+  /** The one used last comes last. */
+  private readonly engines = new Map<OcrModel, Promise<Loaded>>();
 
-export function runOcr(engine: Engine, picture: Picture): OcrResult {
-  try {
-    const page = darkOnWhite(picture);
-    engine.loadImage(page);
-    const all = engine
-      .getTextBoxes("word")
-      // In a sans-serif font, "I" is a bare stroke.
-      .map((word) => (word.text === "|" ? { ...word, text: "I" } : word))
-      .filter(({ text }) => /[\p{L}\p{N}]/u.test(text));
-    const read = all.filter(({ confidence }) => confidence >= CONFIDENT);
-    const lines: TextWord[][] = [];
-    for (const { text, confidence, flags, rect } of read) {
-      if (flags & 1 || !lines.length) lines.push([]);
-      const { width, height } = page;
-      lines.at(-1)!.push({
-        text,
-        confidence,
-        box: [rect.left / width, rect.top / height, rect.right / width, rect.bottom / height],
-      });
-    }
-    return {
-      blocks: lines.map((words) => {
-        const box = enclose(words.map(({ box }) => box));
-        return { box, lines: [{ text: words.map(({ text }) => text).join(" "), box, words }] };
-      }),
-      text: read.map(({ text }) => text).join(" "),
-      heading: headingOf(engine.getTextBoxes("line"), page.height),
-      words: read.length,
-      clarity: read.length / (all.length || 1),
-    };
-  } finally {
-    engine.clearImage();
+  constructor(private readonly files: ModelFiles) {}
+
+  /** The words in the order in which they are read. */
+  async read(strip: Strip, model: OcrModel): Promise<Word[]> {
+    const { engine } = await this.engine(model);
+    engine.loadImage(pictureOf(strip));
+    // Loading an image puts the page mode back to its default.
+    for (const [name, value] of Object.entries(SETTINGS)) engine.setVariable(name, value);
+    const found = engine.getTextBoxes("word");
+    // Some scripts come a character at a time, and only the whole text shows where the spaces are.
+    let rest = visible(engine.getText());
+    // From the right, it leaves out the last space.
+    const showsSpaces = !isRightToLeft([{ text: rest }]);
+    const words = found.map(({ text: raw, confidence, rect }, index): Word => {
+      const text = visible(raw).trim();
+      const glued = index > 0 && rest.startsWith(text) && showsSpaces;
+      rest = rest.trimStart().slice(text.length);
+      return { text, confidence, glued, box: strip.boxOf(rect.left, rect.right) };
+    });
+    return words.filter(({ text }) => text);
+  }
+
+  async dictionary(model: OcrModel): Promise<Dictionary> {
+    return (await this.engine(model)).dictionary;
+  }
+
+  private engine(model: OcrModel): Promise<Loaded> {
+    const engine = this.engines.get(model) ?? this.load(model);
+    this.engines.delete(model);
+    this.engines.set(model, engine);
+    if (this.engines.size > ENGINES) this.engines.delete([...this.engines.keys()][0]);
+    return engine.catch((error: unknown) => {
+      this.engines.delete(model);
+      throw error;
+    });
+  }
+
+  private async load(model: OcrModel): Promise<Loaded> {
+    const unpacked = new Blob([await this.files(`ocr-${model}.gz`)])
+      .stream()
+      .pipeThrough(new DecompressionStream("gzip"));
+    const engine = await createOCREngine({ wasmBinary: await this.files("ocr.wasm") });
+    const bytes = await new Response(unpacked).arrayBuffer();
+    blankSettings(bytes);
+    engine.loadModel(bytes);
+    return { engine, dictionary: dictionaryOf(bytes) };
   }
 }
 
-function headingOf(lines: ReturnType<Engine["getTextBoxes"]>, pageHeight: number): string {
-  const heightOf = ({ rect }: (typeof lines)[number]): number => rect.bottom - rect.top;
-  const [first, ...rest] = lines.filter(({ text }) => text.trim());
-  if (!first || first.rect.top > HEADING.top * pageHeight) return "";
-  const goesOn = (line: typeof first, index: number): boolean =>
-    heightOf(line) > HEADING.sameSize * heightOf(first) &&
-    line.rect.top - (rest[index - 1] ?? first).rect.bottom < HEADING.gap * heightOf(first);
-  const heading = [first, ...takeWhile(rest, goesOn)];
-  const text = heading.map((line) => line.text.trim()).join(" ");
-  const clear = heading.length <= HEADING.lines && heading.every(({ confidence }) => confidence >= HEADING.confidence);
-  return clear && (text.match(/\p{L}{2,}/gu)?.length ?? 0) >= HEADING.words ? text : "";
-}
-
-/** Each pixel's distance from the commonest shade of its row, so that light, dark and grey text all become dark on white. */
-function darkOnWhite(picture: Picture): Picture {
-  const scale = Math.min(MAX_ENLARGEMENT, Math.sqrt(ENLARGED_PIXELS / (picture.width * picture.height)));
-  const large = resize(picture, Math.round(picture.width * scale), Math.round(picture.height * scale));
-  const { width, height, data } = large;
-  for (let y = 0; y < height; y++) {
-    const line = data.subarray(y * width * 4, (y + 1) * width * 4);
-    const counts = new Uint32Array(32);
-    for (let at = 0; at < line.length; at += 4) counts[(line[at] + 2 * line[at + 1] + line[at + 2]) >> 5]++;
-    const paper = counts.indexOf(Math.max(...counts)) * 8 + 4;
-    for (let at = 0; at < line.length; at += 4) {
-      const distance = Math.abs((line[at] + 2 * line[at + 1] + line[at + 2]) / 4 - paper);
-      line[at] = line[at + 1] = line[at + 2] = 265 - 1.7 * distance;
-    }
-  }
-  return large;
-}
+/** Without the marks for direction that Tesseract adds. */
+const visible = (text: string): string => text.replace(/[\u200e\u200f]/g, "");
