@@ -5,14 +5,15 @@ import { InMemoryLearning } from "../node/in-memory-learning.ts";
 import { modelFiles } from "../node/model-files.ts";
 import { readPicture } from "../node/picture-file.ts";
 import { nodeRuntime } from "../node/runtime.ts";
+import { answersTo, longDescription } from "../pipeline/conversation.ts";
 import { Describer } from "../pipeline/describe.ts";
 import { captionOf, imageTextOf } from "../shared/description.ts";
-import { DEFAULT_DETAIL, MAX_DETAIL } from "../shared/limits.ts";
+import { DEFAULT_DETAIL, MAX_DETAIL, MAX_QUESTION_LENGTH } from "../shared/limits.ts";
 import { languagesOf } from "./languages.ts";
 import { readTeaching } from "./teaching-file.ts";
 
 await runCommand(
-  "altogether [--detail 1-7] [--json] [--guess-gender] [--language CODE]... [--teach FILE.jsonl] FILE...",
+  "altogether [--detail 1-7] [--json] [--guess-gender] [--more] [--ask QUESTION]... [--language CODE]... [--teach FILE.jsonl] FILE...",
   async (usage) => {
     const { values, positionals: files } = parseArgs({
       allowPositionals: true,
@@ -20,6 +21,8 @@ await runCommand(
         detail: { type: "string", default: String(DEFAULT_DETAIL) },
         json: { type: "boolean" },
         "guess-gender": { type: "boolean", default: false },
+        more: { type: "boolean" },
+        ask: { type: "string", multiple: true, default: [] },
         language: { type: "string", multiple: true, default: [] },
         teach: { type: "string" },
       },
@@ -32,6 +35,9 @@ await runCommand(
     if (!files.length) throw usage;
     if (!Number.isInteger(style.detail) || style.detail < 1 || style.detail > MAX_DETAIL) {
       throw new Error(`--detail takes a whole number from 1 to ${MAX_DETAIL}, not "${values.detail}"`);
+    }
+    if (values.ask.some((question) => !question.trim() || question.length > MAX_QUESTION_LENGTH)) {
+      throw new Error(`--ask takes a question of 1 to ${MAX_QUESTION_LENGTH} characters`);
     }
     const teaching = values.teach ? await readTeaching(values.teach) : [];
     const describer = await Describer.load(nodeRuntime, modelFiles);
@@ -48,11 +54,24 @@ await runCommand(
       try {
         const analysis = await describer.analyse(await readPicture(file));
         const description = (await learning.describe(analysis, style)) ?? (await describer.describe(analysis, style));
+        const taught = await learning.apply(analysis);
+        const more = values.more ? await longDescription(describer, taught, description, style) : undefined;
+        const answers = values.ask.length
+          ? (await answersTo(describer, taught, values.ask, style)).map(captionOf)
+          : undefined;
         const ms = Math.round(performance.now() - start);
         const [caption, imageText] = [captionOf(description), imageTextOf(description)];
         const { regions, ...structure } = description;
-        const plain = `${file}: ${caption}${imageText && ` ${fixedPhrase("shortTextMarker")} ${JSON.stringify(imageText)}`}`;
-        console.log(values.json ? JSON.stringify({ file, caption, imageText, regions, ms, ...structure }) : plain);
+        const lines = [
+          `${file}: ${caption}${imageText && ` ${fixedPhrase("shortTextMarker")} ${JSON.stringify(imageText)}`}`,
+          ...(more ? more.split("\n") : []),
+          ...(answers ?? []).flatMap((answer, index) => `${values.ask[index]} ${answer}`.split("\n")),
+        ];
+        console.log(
+          values.json
+            ? JSON.stringify({ file, caption, imageText, more, answers, regions, ms, ...structure })
+            : lines.join("\n  "),
+        );
       } catch (cause) {
         const error = (cause as Error).message.split("\n")[0];
         if (values.json) console.log(JSON.stringify({ file, error }));

@@ -38,6 +38,10 @@ export const withFittingArticle = (phrase: string): string =>
     .replace(/^an? (?!.* of |.*\bfew )(?=.*\b(\w+)$)/, (article, noun: string) => (isPluralOnly(noun) ? "" : article))
     .replace(/^a (?=(?:sky|floor|ceiling|sun)$)/, "the ");
 
+/** Mends a list that was cut short: "trees, grass" → "trees and grass". */
+export const withLastAnd = (text: string): string =>
+  text.replace(/(?<=\b(?:is|are|with|wearing) .*), (?!.*(?:,|\b(?:and|with|in|on)\b))/, " and ");
+
 export const listed = (phrases: string[]): string => new Intl.ListFormat("en-GB").format(phrases);
 
 /** Runs a repair on a caption that holds the user's own words, such as a dog called Lady, and leaves those as they are. */
@@ -61,6 +65,9 @@ export function stutters(text: string): boolean {
   const words = wordsOf(text).filter((word) => !endsMidPhrase(word));
   return new Set(words).size < words.length;
 }
+
+/** "A petal of a petal". Of people, "a man next to a man" is sound. */
+export const repeatsPhrase = (text: string): boolean => /\b(an? \w+) (?:of|on|in|with) \1\b(?! \w+$)/i.test(text);
 
 /** Drops "a" before a noun that takes none: "a red roses". */
 export const withoutArticle = (text: string, noun: { start: number }): string =>

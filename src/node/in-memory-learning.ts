@@ -37,6 +37,10 @@ export class InMemoryLearning {
   }
 
   /** Nothing where the teaching does not touch this picture. */
+  apply(analysis: Analysis): Promise<Analysis> {
+    return this.driver.apply(analysis);
+  }
+
   describe(analysis: Analysis, style: Style): Promise<Description | undefined> {
     return this.driver.describe(analysis, style);
   }

@@ -1,6 +1,5 @@
 import type { Box } from "../image/geometry.ts";
 import type { Picture } from "../image/picture.ts";
-import type { Completion, Query } from "../models/base/generate.ts";
 import type { Floats } from "../onnx/tensor.ts";
 import type { Appearance } from "./appearance.ts";
 import type { Scene } from "./caption/captioner.ts";
@@ -22,12 +21,18 @@ export interface Analysis extends Scene {
   /** The words that OCR alone is sure of, each with its box. It is much quicker than `text`. */
   print(options?: ReadOptions): Promise<TextBlock[]>;
   /** These two take the slow, full resolution. Each is worked out when first needed. */
-  ask(query: Query, signal?: AbortSignal): Promise<Completion>;
+  fullImage(signal?: AbortSignal): Promise<Floats>;
   text(options?: ReadOptions): Promise<Reading>;
+  remember: Remember;
 }
 
-/** Keeps only results, so work that was cancelled can be asked for again. */
-export function onDemand<Result>(work: (signal?: AbortSignal) => Promise<Result>): typeof work {
-  let result: Result | undefined;
-  return async (signal) => (result ??= await work(signal));
+/** Does work once for each key. It keeps only results, so work that was cancelled can be asked for again. */
+export type Remember = <Result>(key: string, work: () => Promise<Result>) => Promise<Result>;
+
+export function memory(): Remember {
+  const results = new Map<string, unknown>();
+  return async <Result>(key: string, work: () => Promise<Result>) => {
+    if (!results.has(key)) results.set(key, await work());
+    return results.get(key) as Result;
+  };
 }

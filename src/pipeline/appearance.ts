@@ -5,9 +5,9 @@ import type { ModelSizes } from "../models/base/vision-language.ts";
 import { SIGLIP } from "../models/siglip/spec.ts";
 import type { Graph, Value } from "../onnx/graph.ts";
 import { dense } from "../onnx/layers.ts";
-import { add } from "../onnx/ops.ts";
+import { add, logSumExp, matmul, relu, split } from "../onnx/ops.ts";
 import type { Feeds } from "../onnx/runtime.ts";
-import { row, sigmoid, softmaxOf, stack, type Floats, type Weights } from "../onnx/tensor.ts";
+import { oneHot, row, sigmoid, softmaxOf, stack, type Floats, type Weights } from "../onnx/tensor.ts";
 import { DEFECTS, KINDS, type Defect, type Kind } from "../shared/description.ts";
 import { FINE_KINDS, PHOTO_PROMPT, type FineKind, type KindEntry } from "./kinds.ts";
 import { SURE } from "./regions/calibration.ts";
@@ -53,8 +53,16 @@ export function appearanceNetwork(g: Graph, sizes: ModelSizes): { kinds: Value; 
   return {
     // There are few drawings and logos to learn from, so the network only corrects what SigLIP says unaided.
     kinds: add(g, g.input("zeroShot"), probe("kinds", KINDS.length)),
-    traits: add(g, verdict("whole"), probe("traits", TRAITS.length)),
+    traits: add(g, add(g, verdict("whole"), probe("traits", TRAITS.length)), atTopEdge(g, sizes)),
   };
+}
+
+/** Evidence for `cutOff` alone, from the top rows of patches. Over all of them, a head is a head wherever it is. */
+function atTopEdge(g: Graph, { patchGrid, patchWidth }: ModelSizes): Value {
+  const [top] = split(g, g.input("patches"), 0, [2 * patchGrid, (patchGrid - 2) * patchGrid]);
+  const units = relu(g, dense(g, top, "appearance/edge", patchWidth, 32, 0.5), 0.05);
+  const evidence = logSumExp(g, dense(g, units, "appearance/head", 32, 1, 0.3), 0);
+  return matmul(g, evidence, g.constant(stack([oneHot(TRAITS.indexOf("cutOff"), TRAITS.length)])));
 }
 
 const promptsOf = (kind: Kind): string[] =>

@@ -30,7 +30,8 @@ export function assemble({ passages, regions, unsure }: Parts, analysis: Analysi
 export const inPicture = (box: Box, { view }: Analysis): Box =>
   fromView(box, view).map((edge) => round(edge, 3)) as Box;
 
-const isCaption = ({ source, topic }: Passage): boolean => source === "model" && ["caption", "list"].includes(topic);
+const isCaption = ({ source, topic }: Passage): boolean =>
+  source === "model" && ["caption", "list", "detail"].includes(topic);
 
 /** Says so where a caption is of one frame, or of one part. */
 export function withNotes(parts: Parts, { picture, view }: Analysis): Parts {

@@ -2,6 +2,7 @@
 import { once } from "es-toolkit";
 import { Lexicon } from "../english/lexicon.ts";
 import { fixedPhrase, type PhraseKey } from "../english/phrases.ts";
+import { completed, withoutCourtesy } from "../english/questions.ts";
 import { vocabularyOf, type Vocabulary } from "../english/vocabulary.ts";
 import { crop, padded, viewOf } from "../image/framing.ts";
 import { WHOLE, type Box } from "../image/geometry.ts";
@@ -17,20 +18,24 @@ import type { Floats } from "../onnx/tensor.ts";
 import { throwIfCancelled } from "../shared/cancellation.ts";
 import {
   passage,
+  type Answered,
   type Description,
+  type Exchange,
   type JobOptions,
   type Passage,
   type Style,
   type Told,
 } from "../shared/description.ts";
-import { onDemand, type Analysis } from "./analysis.ts";
+import { MAX_QUESTION_LENGTH } from "../shared/limits.ts";
+import { memory, type Analysis } from "./analysis.ts";
 import { appearanceInputs, appearanceNetwork, classifyAppearance, type Appearance, type Flaw } from "./appearance.ts";
 import { assemble, withNotes, withReading, withTitle } from "./assemble.ts";
 import { Captioner } from "./caption/captioner.ts";
-import { layoutOf } from "./caption/layout.ts";
-import { answer } from "./questions.ts";
+import { Look } from "./look.ts";
+import type { Context } from "./more/step.ts";
+import { stepsFor } from "./more/steps.ts";
+import { reply } from "./questions/reply.ts";
 import { withChances } from "./regions/calibration.ts";
-import { furtherRegions } from "./regions/choose.ts";
 import { LabelScorer, WINDOWS } from "./regions/label-scores.ts";
 import { Planner } from "./regions/planner.ts";
 import { Stopwatch } from "./stopwatch.ts";
@@ -40,7 +45,6 @@ import type { ReadOptions } from "./text/reading.ts";
 import { captionOfPicture, type Parts } from "./wording.ts";
 
 const FLAW_PHRASES: Record<Flaw, PhraseKey> = { blank: "flawBlank", dark: "flawDark", blurred: "flawBlurred" };
-const REGIONS_PER_MORE = 4;
 
 interface Namer {
   encoder: SiglipImageEncoder;
@@ -116,30 +120,63 @@ export class Describer {
     return withReading(withTitle(description, await analysis.title(options)), reading);
   }
 
-  /** Regions that are not told yet, and after those where things are. It has no passage when nothing is left. */
-  async more(analysis: Analysis, told: Told, style: Style): Promise<Description> {
-    const { kind, depicts, flaw } = analysis.appearance;
-    if (!depicts || flaw || told.some(({ topic }) => topic === "layout")) {
-      return { kind, passages: [], regions: [] };
+  /** The next part of the long description, after those in `told`. It has no passage when nothing is left. */
+  async more(analysis: Analysis, told: Told, style: Style, { signal }: JobOptions = {}): Promise<Description> {
+    const context = this.contextOf(analysis, told, { signal, languages: style.languages });
+    const last = Math.max(-1, ...told.map(({ step = -1 }) => step));
+    for (const [step, run] of (await stepsFor(context)).entries()) {
+      if (step <= last) continue;
+      const result = await run(context);
+      const { passages, regions } = Array.isArray(result) ? { passages: result, regions: [] } : result;
+      if (passages.length)
+        return assemble({ passages: passages.map((item) => ({ ...item, step })), regions }, analysis, style);
     }
-    const ids = told.flatMap(({ regionIds }) => regionIds);
-    const list = await this.captioner.list(
-      analysis,
-      furtherRegions(analysis.regions, ids, this.lexicon).slice(0, REGIONS_PER_MORE),
-    );
-    if (list.passages.length) return assemble(list, analysis, style);
-    const said = analysis.regions.filter(({ id }) => ids.includes(id));
-    return { kind, passages: layoutOf(said, this.lexicon), regions: [] };
+    return { kind: analysis.appearance.kind, passages: [], regions: [] };
   }
 
-  async ask(analysis: Analysis, question: string, { signal }: JobOptions & ReadOptions = {}): Promise<Description> {
-    const { kind, flaw } = analysis.appearance;
-    if (flaw) return { kind, ...flawed(flaw, "answer") };
-    const { tokenizer } = this.model;
-    const ask = (query: Query): Promise<Completion> => analysis.ask(query, signal);
-    const result = await answer(question, { ask, tokenizer, lexicon: this.lexicon, presence: analysis.presence });
-    const [text, unsure] = "text" in result ? [result.text] : [fixedPhrase("answerUnsure"), result.unsure];
-    return { kind, passages: [passage("model", "answer", text)], regions: [], unsure };
+  /** The whole long description, for a reader who has heard `told`. */
+  async allOfMore(analysis: Analysis, told: Told, style: Style, options?: JobOptions): Promise<Passage[]> {
+    const { passages } = await this.more(analysis, told, style, options);
+    return passages.length
+      ? [...passages, ...(await this.allOfMore(analysis, [...told, ...passages], style, options))]
+      : [];
+  }
+
+  /** `earlier` is the question before, which this one may refer to. */
+  async ask(
+    analysis: Analysis,
+    asked: string,
+    style: Style,
+    { signal, earlier }: JobOptions & { earlier?: Exchange } = {},
+  ): Promise<Answered> {
+    const { flaw } = analysis.appearance;
+    const question = completed(withoutCourtesy(asked), earlier?.question ?? "");
+    const context = this.contextOf(analysis, [], { signal, languages: style.languages });
+    const describe = async (): Promise<Passage[]> => {
+      const { passages } = await this.caption(analysis, style.detail);
+      return [...passages, ...(await this.allOfMore(analysis, passages, style, { signal }))];
+    };
+    const parts = flaw ? flawed(flaw, "answer") : await reply(context, question, describe, earlier);
+    // A long description would cost the next question more time than it helps.
+    return {
+      ...assemble(parts, analysis, style),
+      exchange: { question, answer: parts.passages[0].text.slice(0, MAX_QUESTION_LENGTH) },
+    };
+  }
+
+  private contextOf(analysis: Analysis, told: Told, options: ReadOptions): Context {
+    const { model, lexicon, captioner } = this;
+    const { signal } = options;
+    return {
+      analysis,
+      told,
+      options,
+      lexicon,
+      captioner,
+      glance: ({ image }) => new Look(model, image, signal),
+      look: async () => new Look(model, await analysis.fullImage(signal), signal),
+      closeUp: (part) => throwIfCancelled(signal).then(() => this.analyse(crop(analysis.picture, part))),
+    };
   }
 
   private async caption(analysis: Analysis, detail: number): Promise<Parts> {
@@ -150,18 +187,20 @@ export class Describer {
   private atFullResolution(
     picture: Picture,
     appearance: Appearance,
-  ): Pick<Analysis, "ask" | "print" | "text" | "title"> {
+  ): Pick<Analysis, "fullImage" | "print" | "text" | "title" | "remember"> {
     const encode = async (part: Box, signal?: AbortSignal): Promise<Floats> => {
       await throwIfCancelled(signal);
       return (await this.model.encode(padded(crop(picture, part)), "full")).tokens;
     };
-    const whole = onDemand((signal) => encode(WHOLE, signal));
+    const remember = memory();
+    const whole = (signal?: AbortSignal): Promise<Floats> => remember("whole", () => encode(WHOLE, signal));
     const ask = async (part: Box, query: Query, signal?: AbortSignal): Promise<Completion> =>
       generate(this.model, await (part === WHOLE ? whole(signal) : encode(part, signal)), query, signal);
     const reader = new PictureReader(this.ocrEngine, ask, picture, appearance);
     return {
       title: async (options) => (appearance.kind === "chart" && !appearance.flaw ? reader.title(options) : ""),
-      ask: (query, signal) => ask(WHOLE, query, signal),
+      fullImage: whole,
+      remember,
       print: (options) => reader.print(options),
       text: (options) => this.stopwatch.time("text", () => reader.text(options)),
     };

@@ -8,10 +8,12 @@ export interface KindEntry {
   phrase: PhraseKey;
   /** Whether it shows things as a photo does, so that its phrase can go on with "of" and a caption. */
   depicts?: boolean;
+  plotsData?: boolean;
 }
 
 const screenshot = (phrase: PhraseKey): KindEntry => ({ kind: "screenshot", phrase });
 const chart = (phrase: PhraseKey): KindEntry => ({ kind: "chart", phrase });
+const plot = (phrase: PhraseKey): KindEntry => ({ ...chart(phrase), plotsData: true });
 const graphic = (phrase: PhraseKey): KindEntry => ({ kind: "graphic", phrase });
 const drawing = (phrase: PhraseKey): KindEntry => ({ kind: "drawing", phrase, depicts: true });
 
@@ -36,10 +38,10 @@ export const FINE_KINDS: Record<string, KindEntry> = {
   "a screenshot of a video game": screenshot("kindGame"),
   "a screenshot of a video call": screenshot("kindCall"),
   "a screenshot of a paragraph of text": screenshot("kindText"),
-  "a bar chart": chart("kindBarChart"),
-  "a line chart": chart("kindLineChart"),
-  "a pie chart": chart("kindPieChart"),
-  "a scatter plot": chart("kindScatterPlot"),
+  "a bar chart": plot("kindBarChart"),
+  "a line chart": plot("kindLineChart"),
+  "a pie chart": plot("kindPieChart"),
+  "a scatter plot": plot("kindScatterPlot"),
   "a table of data": chart("kindTable"),
   "a flowchart": chart("kindFlowchart"),
   "a labelled diagram": chart("kindDiagram"),

@@ -3,10 +3,11 @@ import { lowerFirst, upperFirst } from "es-toolkit";
 import { listed, withoutMedium } from "../english/grammar.ts";
 import type { Lexicon } from "../english/lexicon.ts";
 import { fixedPhrase } from "../english/phrases.ts";
+import { isMonochrome } from "../image/colours.ts";
 import { WHOLE } from "../image/geometry.ts";
 import { pool } from "../models/base/grid.ts";
 import { unit } from "../onnx/tensor.ts";
-import { passage, type Description, type MentionedRegion, type Passage } from "../shared/description.ts";
+import { captionOf, passage, type Description, type MentionedRegion, type Passage } from "../shared/description.ts";
 import { DEFAULT_DETAIL } from "../shared/limits.ts";
 import type { Analysis } from "./analysis.ts";
 import type { Captioner } from "./caption/captioner.ts";
@@ -69,13 +70,18 @@ async function captionOfScene(
       unsure: "lowProbability",
     };
   }
-  const { passages, regions } = await captioner.caption(analysis, detail);
+  const { passages: drafted, regions } = await captioner.caption(analysis, detail);
+  // The decoder also calls a photo black and white when only its subject is.
+  const isMiscalled =
+    /^A black and white (?:photo|picture|image) of /.test(drafted[0].text) && !isMonochrome(analysis.picture);
+  const passages = isMiscalled ? reworded(drafted, (text) => upperFirst(withoutMedium(text))) : drafted;
   // In a picture with text, the guess may come from its words.
   const open =
     guess &&
     analysis.appearance.text !== "likely" &&
     leavesSubjectOpen(guess, salient, lexicon) &&
-    !lexicon.find(passages[0].text, guess.name);
+    !lexicon.nounsIn(captionOf({ passages })).some(({ label }) => lexicon.kindsOf(label).includes(guess.name)) &&
+    !lexicon.find(captionOf({ passages }), guess.name);
   if (!open) return { passages, regions };
   const hedge = passage("model", "guess", fixedPhrase("perhapsName", lexicon.withArticle(guess.name)));
   return { passages: [...passages, hedge], regions, unsure: "lowProbability" };

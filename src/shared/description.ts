@@ -28,17 +28,28 @@ export const GAP = "[…]";
 export interface Passage {
   /** Whose words these are. "picture" is a quotation of its text, and "author" the page's alt text. */
   source: "model" | "picture" | "user" | "author";
-  /** A note says what part of the picture is described, a list names things beyond the caption, and a guess one that may be there. */
-  topic: "note" | "caption" | "title" | "list" | "guess" | "layout" | "text" | "answer";
+  /**
+   * A note says what part of the picture is described, a list names things beyond the caption, and a guess one that may be there.
+   * A long description is made of details and quotations. `text` is the reading of the whole picture.
+   */
+  topic: "note" | "caption" | "title" | "list" | "guess" | "detail" | "layout" | "quotation" | "text" | "answer";
   /** A quotation has a line break wherever the picture has one, and `GAP` for words that could not be read. */
   text: string;
   /** BCP 47, for a quotation whose language is known. */
   language?: string;
   regionIds: RegionId[];
+  /** Which step of the long description it is from. */
+  step?: number;
 }
 
 /** What the reader has heard so far, which "Describe more" goes on from. */
-export type Told = Pick<Passage, "topic" | "regionIds">[];
+export type Told = Passage[];
+
+/** A question and its answer, in English. */
+export interface Exchange {
+  question: string;
+  answer: string;
+}
 
 export type UnsureReason =
   /** The picture itself is poor. */
@@ -49,7 +60,11 @@ export type UnsureReason =
   /** A question is about something that the detector does not see. */
   | "notDetected"
   /** The decoder denies something that the detector sees. */
-  | "contradicted";
+  | "contradicted"
+  /** The answer would be words or a figure, and no such thing was read in the picture. */
+  | "notPrinted"
+  /** It would be a guess at who someone is. */
+  | "identity";
 
 /** What someone about to post a photo would want to know. `cutOff` is a head that the frame cuts. */
 export const DEFECTS = ["blurred", "dark", "cutOff"] as const;
@@ -63,6 +78,9 @@ export interface Description {
   unsure?: UnsureReason;
   defects?: Defect[];
 }
+
+/** An answer, with what to pass along with the next question. */
+export type Answered = Description & { exchange: Exchange };
 
 export interface Style {
   detail: number;

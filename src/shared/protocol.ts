@@ -1,7 +1,7 @@
 /** Every call between the extension's contexts. */
 import type { Box } from "../image/geometry.ts";
 import type { Feedback } from "./correction.ts";
-import type { Description, Passage, Told } from "./description.ts";
+import type { Answered, Description, Exchange, Passage, Told } from "./description.ts";
 import type { FailureCode } from "./failure.ts";
 import type { Preferences, Settings, SiteSettings, Wording } from "./settings.ts";
 
@@ -126,7 +126,7 @@ export interface Jobs {
   describe(request: { source: PictureSource; wording: Wording; priority: Priority }): Described;
   /** Only for our own pages, like `ask`. */
   more(request: { key: string; told: Told; wording: Wording }): Worded;
-  ask(request: { key: string; question: string; wording: Wording }): Worded;
+  ask(request: { key: string; question: string; wording: Wording; earlier?: Exchange }): Worded & Answered;
 }
 
 export interface TabPreferences extends Preferences {

@@ -2,7 +2,7 @@
 import { mkdtemp, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import type { Description } from "../../src/shared/description.ts";
+import type { Answered, Description, Passage } from "../../src/shared/description.ts";
 import type { Opened, TabPictures } from "../../src/shared/protocol.ts";
 import { buildExtension } from "../build/extension.ts";
 import { callBackground, runJobIn } from "../harness/calls.ts";
@@ -24,7 +24,7 @@ export async function browserReader(): Promise<Reader> {
   let shown: string | undefined;
 
   return {
-    async hear(file, detail, questions) {
+    async hear(file, detail, questions, wantsMore) {
       await callBackground(own, "changeSite", { tabId, site: { mode: "request", detail } });
       if (file !== shown) {
         const html = `<img src="${site.addressOf(await readFile((shown = file)))}" width="500">`;
@@ -38,10 +38,18 @@ export async function browserReader(): Promise<Reader> {
         const opened = await callBackground<Opened>(own, "relay", request);
         return opened.wording.detail === detail ? opened : undefined;
       });
-      const answers: Description[] = [];
-      for (const question of questions)
-        answers.push((await runJobIn<Description>(own, "ask", { key, question, wording })).value);
-      return heardOf(description, answers);
+      const more: Passage[] = [];
+      for (let known = -1; wantsMore && more.length > known;) {
+        known = more.length;
+        const told = [...description.passages, ...more];
+        more.push(...(await runJobIn<Description>(own, "more", { key, told, wording })).value.passages);
+      }
+      const answers: Answered[] = [];
+      for (const question of questions) {
+        const earlier = answers.at(-1)?.exchange;
+        answers.push((await runJobIn<Answered>(own, "ask", { key, question, wording, earlier })).value);
+      }
+      return heardOf(description, answers, wantsMore ? more : undefined);
     },
     async close() {
       await browser.close().finally(site.close);

@@ -8,6 +8,7 @@ import type { Heard, Reader } from "./reader.ts";
 
 export interface Asked {
   file: string | null;
+  wantsMore?: boolean;
   qa?: { q: string; a: string }[];
 }
 
@@ -32,7 +33,7 @@ export class Listening {
     const sample = range(count).map((index) => rows[Math.floor((index * rows.length) / count)]);
     const requests = sample.flatMap((row) => levels.map((detail) => ({ row, detail })));
     return each(task, requests, async ({ row, detail }) => {
-      const heard = await this.reader.hear(row.file!, detail, row.qa?.map(({ q }) => q) ?? []);
+      const heard = await this.reader.hear(row.file!, detail, row.qa?.map(({ q }) => q) ?? [], row.wantsMore);
       if (this.log) await appendFile(this.log, `${JSON.stringify({ file: row.file, detail, ...heard })}\n`);
       return { ...row, ...heard, detail };
     });

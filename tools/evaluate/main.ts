@@ -15,6 +15,7 @@ import { evaluateDetail } from "./detail.ts";
 import { evaluateDetector } from "./detector.ts";
 import { Evaluation } from "./evaluation.ts";
 import { Listening } from "./listening.ts";
+import { evaluateMore, evaluatePostQuestions } from "./more.ts";
 import { evaluateKinds, evaluateQuestions } from "./pictures.ts";
 import { nodeReader } from "./reader.ts";
 import { evaluateTasks } from "./tasks.ts";
@@ -26,6 +27,8 @@ import { evaluateWords } from "./words.ts";
 const END_TO_END: Record<string, (listening: Listening) => Promise<void>> = {
   subjects: evaluateSubjects,
   posts: evaluatePosts,
+  more: evaluateMore,
+  answers: evaluatePostQuestions,
   wheelchairs: evaluateWheelchairs,
   covers: evaluateCovers,
   charts: evaluateCharts,

@@ -50,7 +50,10 @@ export async function evaluateQuestions(evaluation: Evaluation): Promise<void> {
       present: there.filter(named).slice(0, 1),
     })) {
       for (const label of labels)
-        asked.push({ kind, answer: captionOf(await describer.ask(analysis, `Is there a ${label} in the picture?`)) });
+        asked.push({
+          kind,
+          answer: captionOf(await describer.ask(analysis, `Is there a ${label} in the picture?`, DEFAULT_STYLE)),
+        });
     }
     return asked;
   });

@@ -1,12 +1,14 @@
 /** Where the descriptions under test come from. */
 import { readPicture } from "../../src/node/picture-file.ts";
 import type { Analysis } from "../../src/pipeline/analysis.ts";
+import { answersTo } from "../../src/pipeline/conversation.ts";
 import type { Describer } from "../../src/pipeline/describe.ts";
 import {
   captionOf,
   DEFAULT_STYLE,
   imageTextOf,
   type Description,
+  type Passage,
   type RegionId,
 } from "../../src/shared/description.ts";
 
@@ -15,14 +17,17 @@ export interface Heard {
   imageText: string;
   regionIds: RegionId[];
   answers: string[];
+  /** The long description, where it was asked for. */
+  more?: Passage[];
 }
 
 export interface Reader {
-  hear(file: string, detail: number, questions: string[]): Promise<Heard>;
+  hear(file: string, detail: number, questions: string[], more?: boolean): Promise<Heard>;
   close(): Promise<void>;
 }
 
-export const heardOf = (description: Description, answers: Description[]): Heard => ({
+export const heardOf = (description: Description, answers: Description[], more?: Passage[]): Heard => ({
+  more,
   caption: captionOf(description),
   imageText: imageTextOf(description),
   regionIds: description.regions.map(({ id }) => id),
@@ -33,11 +38,12 @@ export const heardOf = (description: Description, answers: Description[]): Heard
 export function nodeReader(describer: Describer): Reader {
   let last: { file: string; analysis: Analysis } | undefined;
   return {
-    async hear(file, detail, questions) {
+    async hear(file, detail, questions, wantsMore) {
       if (last?.file !== file) last = { file, analysis: await describer.analyse(await readPicture(file)) };
-      const answers: Description[] = [];
-      for (const question of questions) answers.push(await describer.ask(last.analysis, question));
-      return heardOf(await describer.describe(last.analysis, { ...DEFAULT_STYLE, detail }), answers);
+      const [{ analysis }, style] = [last, { ...DEFAULT_STYLE, detail }];
+      const description = await describer.describe(analysis, style);
+      const more = wantsMore ? await describer.allOfMore(analysis, description.passages, style) : undefined;
+      return heardOf(description, await answersTo(describer, analysis, questions, style), more);
     },
     close: async () => {},
   };

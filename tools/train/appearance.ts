@@ -40,7 +40,6 @@ interface Example {
 /** These count several times. */
 const RARE: Kind[] = ["drawing", "logo"];
 const ALTERED = 90;
-const REFRAMED = 220;
 /** Of the sets that hold only photos. The first pictures of a split have their encodings already. */
 const PHOTOS = { coco: 700, entities: 300, wild: 500 };
 
@@ -116,10 +115,8 @@ function examplesOf(run: TrainingRun, lexicon: Lexicon): Example[] {
     return { photo, kind: "photo", ...variants[index % 3] };
   });
   const random = new Random(run.seed);
-  const reframed = compact(coco.map((photo) => framingsOf(photo, random)))
-    .slice(0, REFRAMED)
-    .flatMap(({ cut, whole }) =>
-      [whole, cut].map((photo, cutOff): Example => ({ photo, kind: "photo", traits: { cutOff } })),
-    );
+  const reframed = compact(coco.map((photo) => framingsOf(photo, random))).flatMap(({ cut, whole }) =>
+    [whole, cut].map((photo, cutOff): Example => ({ photo, kind: "photo", traits: { cutOff } })),
+  );
   return [...labelled, ...captioned, ...altered, ...reframed];
 }

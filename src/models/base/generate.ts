@@ -5,6 +5,7 @@ import { throwIfCancelled } from "../../shared/cancellation.ts";
 import { nextTokens, type TokenProbability } from "./logits.ts";
 import { rowsOf } from "./rows.ts";
 import type { VisionLanguageModel } from "./vision-language.ts";
+import type { Exchange } from "../../shared/description.ts";
 
 export interface Token {
   text: string;
@@ -15,11 +16,13 @@ export interface Token {
 export const certaintyOf = (tokens: Token[]): number =>
   Math.exp(meanBy(tokens, ({ probability }) => Math.log(probability)));
 
+/** The probability of the least likely token that is part of a word. */
+export const weakestOf = (tokens: Token[]): number =>
+  Math.min(...tokens.flatMap(({ text, probability }) => (/[\p{L}\p{N}]/u.test(text) ? probability : [])));
+
 export interface Completion {
   text: string;
   tokens: Token[];
-  /** What the first token could have been. */
-  openings: TokenProbability[];
   /** False when the answer ran into the token limit or a loop. */
   complete: boolean;
 }
@@ -28,6 +31,7 @@ export interface Query {
   question: string;
   /** Forced first words. They are not part of the answer. */
   opening?: string;
+  earlier?: Exchange;
   maxTokens: number;
   /** The answer ends where this matches. */
   stop?: RegExp;
@@ -47,15 +51,13 @@ export async function generate(
   const { tokenizer } = model;
   const [endOfAnswer] = tokenizer.encodeTemplate(model.spec.template.endOfAnswer);
   const cache = await model.continue(image);
-  let [after, feed] = [cache.start, model.prompt(query.question, query.opening)];
+  let [after, feed] = [cache.start, model.prompt(query.question, query.opening, query.earlier)];
   const said: number[] = [];
   const tokens: Token[] = [];
-  let openings: TokenProbability[] = [];
   for (;;) {
     await throwIfCancelled(signal);
     const [{ path, logits }] = await cache.extend([{ after, rows: rowsOf(tokenizer, feed) }]);
     const options = nextTokens(logits);
-    if (!said.length) openings = options;
     const stops = ({ id }: TokenProbability): boolean => Boolean(query.stop?.test(tokenizer.decode([...said, id])));
     const other =
       query.persistence && stops(options[0]) ? options.slice(0, 8).find((option) => !stops(option)) : undefined;
@@ -65,7 +67,7 @@ export async function generate(
     const stop = query.stop?.exec(text);
     const complete = id === endOfAnswer || Boolean(stop);
     if (complete || LOOP.test(text) || said.push(id) >= query.maxTokens) {
-      return { text: text.slice(0, stop?.index).replace(LOOP, "$1").trim(), tokens, openings, complete };
+      return { text: text.slice(0, stop?.index).replace(LOOP, "$1").trim(), tokens, complete };
     }
     [after, feed] = [path, [id]];
   }

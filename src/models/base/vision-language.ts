@@ -3,13 +3,14 @@ import type { Picture } from "../../image/picture.ts";
 import type { Device, Graph, Value } from "../../onnx/graph.ts";
 import type { Feeds, Runtime } from "../../onnx/runtime.ts";
 import type { Floats, Weights } from "../../onnx/tensor.ts";
+import type { Exchange } from "../../shared/description.ts";
 import type { ModelFiles, PackName } from "./files.ts";
 import type { Bytes, ReadHubFile } from "./hub.ts";
 import type { KvCache, UserAdapter } from "./kv-cache.ts";
 
 export interface ModelSpec {
   /** The chat template, in order. The picture's tokens follow `beforeImage`, and the question `afterImage`. */
-  template: Record<"beforeImage" | "afterImage" | "beforeAnswer" | "endOfAnswer", string>;
+  template: Record<"beforeImage" | "afterImage" | "beforeAnswer" | "endOfAnswer" | "nextTurn", string>;
   sizes: ModelSizes;
 }
 
@@ -55,7 +56,7 @@ export interface VisionLanguageModel extends ImageEncoder {
   /** Starts decoding after a picture's prefix. */
   continue(image: Floats, user?: UserAdapter): Promise<KvCache>;
   /** The tokens between the picture and the model's own words. `opening` starts its answer for it. */
-  prompt(question?: string, opening?: string): number[];
+  prompt(question?: string, opening?: string, earlier?: Exchange): number[];
 }
 
 export interface LoadOptions {

@@ -21,6 +21,7 @@ import { decoder, decoderConfig } from "./decoder-graph.ts";
 import { SmolVlmEncoder } from "./encoder.ts";
 import { SMOLVLM_SPEC } from "./spec.ts";
 import { SmolVlmTokenizer } from "./tokenizer.ts";
+import type { Exchange } from "../../shared/description.ts";
 
 export class SmolVlm implements VisionLanguageModel {
   readonly spec = SMOLVLM_SPEC;
@@ -71,10 +72,11 @@ export class SmolVlm implements VisionLanguageModel {
     return new KvCache(this.decoder, await this.prefix(image), user);
   }
 
-  prompt(question = "", opening = ""): number[] {
-    const { afterImage, beforeAnswer } = this.spec.template;
+  prompt(question = "", opening = "", earlier?: Exchange): number[] {
+    const { afterImage, beforeAnswer, endOfAnswer, nextTurn } = this.spec.template;
     return [
-      ...this.tokenizer.encodeTemplate(afterImage),
+      ...(earlier ? this.prompt(earlier.question, ` ${earlier.answer}`) : []),
+      ...this.tokenizer.encodeTemplate(earlier ? endOfAnswer + nextTurn : afterImage),
       ...this.tokenizer.encode(question),
       ...this.tokenizer.encodeTemplate(beforeAnswer),
       ...this.tokenizer.encode(opening),

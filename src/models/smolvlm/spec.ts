@@ -9,6 +9,7 @@ export const SMOLVLM_SPEC: ModelSpec = {
     afterImage: "<fake_token_around_image>",
     beforeAnswer: "<end_of_utterance>\nAssistant:",
     endOfAnswer: "<end_of_utterance>",
+    nextTurn: "\nUser: ",
   },
   sizes: { patchGrid: 16, patchWidth: 768, tokenWidth: 960 },
 };

@@ -21,13 +21,12 @@ serveJobs({
     host.withAnalysis(pictures.get(key), Priority.Asked, signal, async (engine) =>
       translation.of(await engine.more(key, told, inAllLanguages(wording)), wording),
     ),
-  ask: ({ key, question, wording }, { signal }) =>
-    host.withAnalysis(pictures.get(key), Priority.Asked, signal, async (engine) =>
-      translation.of(
-        await engine.ask(key, await translation.inEnglish(question, wording), inAllLanguages(wording)),
-        wording,
-      ),
-    ),
+  ask: ({ key, question: asked, wording, earlier }, { signal }) =>
+    host.withAnalysis(pictures.get(key), Priority.Asked, signal, async (engine) => {
+      const question = await translation.inEnglish(asked, wording);
+      const { exchange, ...answer } = await engine.ask(key, question, inAllLanguages(wording), earlier);
+      return { ...(await translation.of(answer, wording)), exchange };
+    }),
 });
 
 serve("hostInternal", {

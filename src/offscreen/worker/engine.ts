@@ -8,7 +8,7 @@ import { Learner } from "../../learning/learner.ts";
 import type { Runtime } from "../../onnx/runtime.ts";
 import type { Analysis } from "../../pipeline/analysis.ts";
 import { Describer } from "../../pipeline/describe.ts";
-import type { Description, Style, Told } from "../../shared/description.ts";
+import type { Answered, Description, Exchange, Style, Told } from "../../shared/description.ts";
 import { failure } from "../../shared/failure.ts";
 import type { Augmentation } from "../../shared/settings.ts";
 import { databaseStore } from "../../storage/database-store.ts";
@@ -71,11 +71,15 @@ export class Engine {
   }
 
   more(key: string, told: Told, style: Style): Promise<Description> {
-    return this.foreground(async () => this.describer.more(await this.learning.apply(this.analysis(key)), told, style));
+    return this.foreground(async (signal) =>
+      this.describer.more(await this.learning.apply(this.analysis(key)), told, style, { signal }),
+    );
   }
 
-  ask(key: string, question: string, { languages }: Style): Promise<Description> {
-    return this.foreground((signal) => this.describer.ask(this.analysis(key), question, { signal, languages }));
+  ask(key: string, question: string, style: Style, earlier?: Exchange): Promise<Answered> {
+    return this.foreground(async (signal) =>
+      this.describer.ask(await this.learning.apply(this.analysis(key)), question, style, { signal, earlier }),
+    );
   }
 
   /** Stops the call in progress at its next token. The host makes one at a time. */

@@ -1,6 +1,6 @@
 /** The beam penalty: what a caption loses for differing from what was seen, in nats, like the decoder's log probabilities. */
 import { compact, escapeRegExp, sumBy } from "es-toolkit";
-import { stutters } from "../../english/grammar.ts";
+import { repeatsPhrase, stutters } from "../../english/grammar.ts";
 import type { Lexicon, Mention } from "../../english/lexicon.ts";
 import { namesSeveral } from "../../english/plurals.ts";
 import { namesChild, wordsOf } from "../../english/words.ts";
@@ -76,6 +76,7 @@ export class BeamPenalty {
     const own = withoutPlanned(pieces.join(""), plan, true);
     return (
       !pieces.some(stutters) &&
+      !repeatsPhrase(pieces.join("")) &&
       !this.unknownWords(own).length &&
       this.chancesIn(own).every((chance) => chance >= LEAST_CHANCE)
     );
@@ -99,7 +100,11 @@ export class BeamPenalty {
   }
 
   private unknownWords(text: string): string[] {
-    return wordsOf(text).filter((word) => !this.options.isCommon(word) && !this.lexicon.nounsIn(word).length);
+    // A name was read or guessed, at a resolution too coarse for either.
+    const names = wordsOf(text.match(/(?<=\S )\p{Lu}\p{L}+/gu)?.join(" ") ?? "");
+    return wordsOf(text).filter(
+      (word) => (!this.options.isCommon(word) || names.includes(word)) && !this.lexicon.nounsIn(word).length,
+    );
   }
 }
 

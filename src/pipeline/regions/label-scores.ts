@@ -11,6 +11,8 @@ import { logOdds, row, type Floats } from "../../onnx/tensor.ts";
 /** The whole picture, then a grid of large windows and one of small ones. */
 export const WINDOWS: Box[] = [WHOLE, ...sliding(0.66, 2), ...sliding(0.4, 4)];
 
+const SMALL = range(WINDOWS.length).filter((window) => area(WINDOWS[window]) < 0.2);
+
 function sliding(side: number, count: number): Box[] {
   const starts = range(count).map((index) => (index * (1 - side)) / (count - 1));
   return starts.flatMap((top) => starts.map((left): Box => [left, top, left + side, top + side]));
@@ -100,11 +102,15 @@ export class LabelScores {
     return [...all[0], ...[0, 1].map((part) => Math.max(...all.map((own) => own[part])))];
   }
 
+  /** The small window that a label fits best. */
+  windowOf(label: string): Box {
+    return WINDOWS[maxBy(SMALL, (window) => this.logit(label, window))!];
+  }
+
   /** Around the small windows that a label fits best. */
   boxOf(label: string): Box {
-    const small = range(WINDOWS.length).filter((window) => area(WINDOWS[window]) < 0.2);
-    const most = Math.max(...small.map((window) => this.share(label, window)));
-    return enclose(small.filter((window) => this.share(label, window) >= 0.7 * most).map((window) => WINDOWS[window]));
+    const most = Math.max(...SMALL.map((window) => this.share(label, window)));
+    return enclose(SMALL.filter((window) => this.share(label, window) >= 0.7 * most).map((window) => WINDOWS[window]));
   }
 }
 

@@ -34,7 +34,7 @@ const RIVAL_IOU = 0.15;
 export function named({ regions: detected, presence }: Detections, naming: Naming, hasText = false): Detections {
   const { scores, calibration, lexicon, tokens } = naming;
   const mistaken = detected.filter((region) => isMistaken(region, naming));
-  const regions = difference(detected, mistaken);
+  const regions = difference(detected, mistaken).filter((region) => hasText || !isRenamed(region, naming));
   const chances = new Map(mistaken.map(({ label }) => [label, 0]));
   const isBarred = (name: string): boolean => mightNameAPerson(name, { regions: detected, presence }, naming);
   let guess: Guess | undefined;
@@ -90,6 +90,15 @@ function isMistaken({ label, box }: Region, { scores, calibration, lexicon }: Na
   const sameSort = lexicon.namesFor(label).at(-1) === lexicon.namesFor(best).at(-1);
   const rival = sameSort && !lexicon.overlap(label, best) && iou(box, scores.boxOf(best)) > RIVAL_IOU;
   return rival && calibration.logit("noun", scores.evidenceAnywhere(label)) < 0;
+}
+
+/** Whether a region is the picture's subject, for which the detector has only a near word: a car for a camper van. */
+function isRenamed({ label }: Region, { scores, lexicon }: Naming): boolean {
+  const [best] = scores.best;
+  const isOther =
+    lexicon.namesFor(label).at(-1) === lexicon.namesFor(best).at(-1) && !lexicon.kindsOf(best).includes(label);
+  const hasOwnPart = scores.best.some((name) => lexicon.kindsOf(name).includes(label));
+  return isOther && !hasOwnPart && scores.share(best) >= SURE && !lexicon.data.detectable.includes(best);
 }
 
 /** An animal's name on a person is the worst mistake that we could make. Only the detector's own animals are exempt. */

@@ -26,6 +26,17 @@ interface Props {
   moreRef?: MoreRef;
 }
 
+const REASONS = {
+  notDetected: "unsure_notDetected",
+  notPrinted: "unsure_notPrinted",
+  identity: "unsure_identity",
+} as const;
+
+function declined(answer: Worded): string {
+  const reason = REASONS[answer.unsure as keyof typeof REASONS];
+  return reason ? `${spokenCaption(answer)} ${t(reason)}` : spokenCaption(answer);
+}
+
 function linesOf({ opened, additions, answers }: PictureState, { isGuess, showDefects }: Props): Line[] {
   if (!opened) return [];
   const { authored, description, posting } = opened;
@@ -37,7 +48,7 @@ function linesOf({ opened, additions, answers }: PictureState, { isGuess, showDe
     { text: showDefects || posting ? defectsOf(description) : "" },
     ...additions.map((addition) => line(spokenCaption(addition), addition)),
     ...answers.map(({ question, answer }) =>
-      line(`${question} ${answer.unsure ? spokenCaption(answer) : phrase(answer, {})}`, answer),
+      line(`${question} ${answer.unsure ? declined(answer) : phrase(answer, {})}`, answer),
     ),
   ].filter(({ text }) => text);
 }
@@ -46,7 +57,7 @@ function linesOf({ opened, additions, answers }: PictureState, { isGuess, showDe
 export function PictureView(props: Props): JSX.Element {
   const { load, onAltText, moreRef } = props;
   const [state, actions] = usePicture(load, Boolean(moreRef));
-  const { opened, additions, asking, draft, busy, notice, failure } = state;
+  const { opened, additions, asking, telling, draft, busy, notice, failure } = state;
   if (moreRef) moreRef.current = actions.more;
   const url = useObjectUrl(async () => opened && call("hostInternal", "preview", { key: opened.key }), [opened?.key]);
   const regions = [opened?.description, ...additions].flatMap((part) => part?.regions ?? []);
@@ -71,7 +82,7 @@ export function PictureView(props: Props): JSX.Element {
           ? `${opened ? "" : t("failed")} ${t(failure)}`
           : busy && !opened
             ? t("describing")
-            : asking
+            : asking || telling
               ? t("working")
               : notice}
       </p>

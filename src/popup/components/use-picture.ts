@@ -1,19 +1,20 @@
 /** One opened picture, and everything that the reader can do with it. */
-import { pick } from "es-toolkit";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { runJob } from "../../browser/jobs.ts";
 import { call, callHost } from "../../browser/messages.ts";
 import { spokenCaption } from "../../browser/phrasing.ts";
 import { t } from "../../browser/strings.ts";
 import type { Feedback } from "../../shared/correction.ts";
-import { imageTextOf, passage, quotationsOf } from "../../shared/description.ts";
+import { imageTextOf, passage, quotationsOf, type Answered } from "../../shared/description.ts";
 import { codeOf, type FailureCode } from "../../shared/failure.ts";
 import type { Opened, Worded } from "../../shared/protocol.ts";
 
 export interface PictureState {
   opened?: Opened;
   additions: Worded[];
-  answers: { question: string; answer: Worded }[];
+  answers: { question: string; answer: Worded & Answered }[];
+  /** Whether the long description is still arriving. */
+  telling: boolean;
   /** Questions that are not answered yet. */
   asking: number;
   draft?: Feedback;
@@ -32,11 +33,17 @@ export interface PictureActions {
   plainText(): string;
 }
 
-const FRESH: PictureState = { additions: [], answers: [], asking: 0, busy: false, notice: "" };
+const FRESH: PictureState = { additions: [], answers: [], asking: 0, telling: false, busy: false, notice: "" };
 
 export function usePicture(load: () => Promise<Opened>, startWithMore: boolean): [PictureState, PictureActions] {
   const [state, setState] = useState(FRESH);
-  const latest = useRef({ state, jobs: 0, last: Promise.resolve(), shown: new AbortController() }).current;
+  const latest = useRef({
+    state,
+    jobs: 0,
+    last: Promise.resolve(),
+    shown: new AbortController(),
+    telling: new AbortController(),
+  }).current;
   const { signal } = latest.shown;
   const update = (change: Partial<PictureState>): void => setState((latest.state = { ...latest.state, ...change }));
 
@@ -61,14 +68,31 @@ export function usePicture(load: () => Promise<Opened>, startWithMore: boolean):
 
   const said = (): Worded[] => [latest.state.opened!.description, ...latest.state.additions];
 
+  /** Asks for one part after another. It holds up no button, and whatever else the reader asks for stops it. */
   const more = async (notice = t("nothingToAdd")): Promise<void> => {
-    const told = said().flatMap(({ passages }) => passages.map((item) => pick(item, ["topic", "regionIds"])));
-    const addition = await withPicture(({ key, wording }) => runJob("more", { key, told, wording }, { signal }));
-    const additions = [...latest.state.additions, addition];
-    update(addition.passages.length ? { additions } : { notice });
+    if (latest.state.telling) return;
+    const own = AbortSignal.any([signal, (latest.telling = new AbortController()).signal]);
+    update({ telling: true, notice: "", failure: undefined });
+    try {
+      for (let last = notice; ; last = t("endOfMore")) {
+        const told = said().flatMap(({ passages }) => passages);
+        const part = await withPicture(({ key, wording }) => runJob("more", { key, told, wording }, { signal: own }));
+        if (own.aborted) return;
+        if (!part.passages.length) return update({ telling: false, notice: last });
+        update({ additions: [...latest.state.additions, part] });
+      }
+    } catch (error) {
+      if (!own.aborted) update({ telling: false, failure: codeOf(error) });
+    }
+  };
+
+  const stopTelling = (): void => {
+    latest.telling.abort();
+    update({ telling: false });
   };
 
   const edit = (draft?: Feedback): void => {
+    stopTelling();
     update({ draft, notice: "" });
     void call("backgroundInternal", "keepDraft", { key: latest.state.opened!.key, draft });
   };
@@ -81,11 +105,13 @@ export function usePicture(load: () => Promise<Opened>, startWithMore: boolean):
   const actions: PictureActions = {
     edit,
     plainText,
-    more: () => latest.state.opened && perform(() => more()),
+    more: () => void (latest.state.opened && more()),
     ask(question) {
+      stopTelling();
       update({ asking: latest.state.asking + 1 });
       enqueue(async () => {
-        const asked = withPicture(({ key, wording }) => runJob("ask", { key, question, wording }, { signal }));
+        const earlier = latest.state.answers.at(-1)?.answer.exchange;
+        const asked = withPicture(({ key, wording }) => runJob("ask", { key, question, wording, earlier }, { signal }));
         const answer = await asked.finally(() => update({ asking: latest.state.asking - 1 }));
         update({ answers: [...latest.state.answers, { question, answer }] });
       });
@@ -118,7 +144,7 @@ export function usePicture(load: () => Promise<Opened>, startWithMore: boolean):
     enqueue(async () => {
       const [opened, drafts] = await Promise.all([load(), call("backgroundInternal", "drafts")]);
       update({ opened, draft: drafts[opened.key] });
-      if (startWithMore && !opened.posting) await more("");
+      if (startWithMore && !opened.posting && !drafts[opened.key]) void more("");
     });
     return () => latest.shown.abort();
   }, []);

@@ -1,0 +1,43 @@
+/** A chart's form, its series, and the values that are printed, each with its label. */
+import { compact, groupBy, maxBy, minBy, uniq } from "es-toolkit";
+import { listed } from "../../english/grammar.ts";
+import { fixedPhrase } from "../../english/phrases.ts";
+import { tableIn, type Cell, type Table } from "../charts/table.ts";
+import { colourScheme } from "./style.ts";
+import { detail, quoted, stated, type Step } from "./step.ts";
+
+const FORMS = { upright: "chartUpright", lying: "chartLying", pie: "chartPie" } as const;
+
+export const chartForm: Step = async (context) => {
+  const table = await tableIn(context.analysis, context.options);
+  if (!table) return colourScheme(context);
+  const series = uniq(table.cells.flatMap(({ series, colour }) => (series ? `“${series}” (${colour})` : [])));
+  return compact([
+    stated(FORMS[table.form], String(table.cells.length)),
+    series.length > 1 && stated("chartSeries", listed(series)),
+    extremesOf(table),
+  ]);
+};
+
+/** Where one series is ranked by its bars alone. */
+function extremesOf({ cells, form }: Table): ReturnType<typeof stated> | undefined {
+  const [most, least] = [maxBy, minBy].map((pick) => pick(cells, ({ size }) => size)!);
+  const isAlone = (cell: Cell): boolean =>
+    cells.filter(({ size }) => Math.abs(size - cell.size) < 0.01 * most.size).length === 1;
+  const isOneSeries = uniq(cells.map(({ group }) => group)).length === cells.length;
+  return isOneSeries && form !== "pie" && [most, least].every((cell) => cell.label && isAlone(cell))
+    ? stated("chartExtremes", most.label!, least.label!)
+    : undefined;
+}
+
+export const chartValues: Step = async (context) => {
+  const { cells = [] } = (await tableIn(context.analysis, context.options)) ?? {};
+  if (!cells.some(({ label, figure }) => label && figure)) return [];
+  const valueOf = ({ series, colour, figure }: Cell, isOneOfSeveral: boolean): string =>
+    compact([isOneOfSeveral && (series ?? colour), figure?.text ?? fixedPhrase("chartUnread")]).join(" ");
+  const rows = Object.values(groupBy(cells, ({ group }) => group)).map(
+    (own) =>
+      `${own[0].label ?? fixedPhrase("chartUnlabelled")}: ${own.map((cell) => valueOf(cell, own.length > 1)).join(", ")}`,
+  );
+  return [detail(fixedPhrase("chartValues")), quoted(rows.join(";\n"))];
+};
