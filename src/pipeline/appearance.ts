@@ -36,8 +36,6 @@ export interface Appearance {
 const TEXT = { possible: 0.1, likely: 0.5 };
 /** Calling a picture blurred loses its whole description. */
 const SURE_OF_BLUR = 0.95;
-/** Its chances run low. No photo with its heads whole reaches this, of 75 in COCO's `dev`. */
-const SURE_OF_CUT = 0.5;
 /** In grey levels of 255. */
 const BLANK_RANGE = 6;
 const DARK_HIGHLIGHT = 28;
@@ -95,7 +93,7 @@ export function classifyAppearance({ kinds, traits }: Weights, scores: LabelScor
   const found: Record<Defect, boolean> = {
     blurred: chances.soft >= SURE,
     dark: brightest(levels, 0.95) < DIM,
-    cutOff: chances.cutOff >= SURE_OF_CUT,
+    cutOff: chances.cutOff >= SURE,
   };
   const fine = kind === "photo" ? undefined : fineKindOf(kind, scores);
   return {

@@ -29,14 +29,18 @@ test("the shortcut opens the focused picture, says more until nothing is left, a
   await settled(panel);
   expect(await textOf(panel, "h1")).toBe("Image 2 of 3");
   expect(await textOf(panel, ".description")).toMatch(/^Author's text: My espresso.*Appears to be: .*(cup|coffee)/);
-  expect(await panel.$$(".description p")).toHaveLength(3);
   expect(await textOf(panel, ".regions li")).toMatch(/cup|coffee/);
   await expectAccessible(panel, page);
 
-  await until(async () => {
-    await describeMore(page);
-    return (await textOf(panel, "[role=status]")) === "There is nothing to add.";
-  });
+  // The long description arrives part by part.
+  const shown = async () => [(await panel.$$(".description p")).length, await textOf(panel, "[role=status]")];
+  const [early, status] = await shown();
+  expect(status).toBe("Working…");
+  await until(async () => (await shown())[1] === "That is all.", 120_000);
+  expect((await shown())[0]).toBeGreaterThan(early);
+  expect(await textOf(panel, ".description")).toMatch(/main colour/);
+  await describeMore(page);
+  await until(async () => (await shown())[1] === "There is nothing to add.");
   await press(panel, "Previous");
   await until(async () => /cat/.test(await textOf(panel, ".description")));
   await press(panel, "Next");
@@ -59,7 +63,7 @@ test("the menu finds a photo under a cover, and the panel answers questions and 
   await panel.type(".ask input", "What colour is the elephant?\nIs there a person?\n");
   expect(await textOf(panel, "[role=status]")).toBe("Working…");
   expect(await descriptionIn(panel, /person\? /)).toMatch(
-    /elephant\? Unsure\.Is there a person\? Appears to be: Yes\.$/,
+    /elephant\? Unsure\. What you asked about does not seem to be there\.Is there a person\? Appears to be: Yes\.$/,
   );
   await settled(panel);
   await panel.click("::-p-text(Copy description)");

@@ -134,7 +134,7 @@ test("an attached photo is described at once, and goes into a React form's alt f
 test.each([
   ["blurred", sharp(photo("coffee")).blur(3.5), /looks blurred/],
   ["dark", sharp(photo("coffee")).linear(0.2), /looks dark/],
-  ["cut off", sharp(photo("camera")).extract({ left: 0, top: 182, width: 330, height: 330 }), /cut off/],
+  ["cut off", sharp(photo("astronaut")).extract({ left: 0, top: 125, width: 512, height: 387 }), /cut off/],
 ])("an attached photo that is %s is said to be", async (_, image, warning) => {
   expect((await attach(image))[1]).toMatch(warning);
 });

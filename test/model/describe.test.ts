@@ -54,6 +54,15 @@ test("a higher level mentions more, and a level out of range is refused", () => 
   });
 });
 
+test("--more adds the long description, and --ask the answers in order", () => {
+  const [line] = describeFiles("--more", "--ask", "Is there a cup?", "--ask", "What colour is the bus?", COFFEE).lines;
+  expect(line).toMatchObject({ more: expect.stringMatching(/\n.*main colour/), answers: ["Yes.", "Unsure."] });
+  expect(describeFiles("--ask", " ", COFFEE)).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("--ask takes"),
+  });
+});
+
 test("blank, dark, blurred and very tall pictures get no invented scene", async () => {
   const files = [
     await saved("blank.png", sharp({ create: { width: 200, height: 200, channels: 3, background: "black" } })),

@@ -56,16 +56,6 @@ test.each([
   );
 });
 
-test("“more” goes on from region ids, names none twice, and ends", async () => {
-  const told = (await describer.describe(coffee, { ...DEFAULT_STYLE, detail: 1 })).passages;
-  for (let more; (more = await describer.more(coffee, told, DEFAULT_STYLE)).passages.length;)
-    told.push(...more.passages);
-  const named = told.filter(({ topic }) => topic !== "layout").flatMap(({ regionIds }) => regionIds);
-  expect(named.length).toBeGreaterThan(1);
-  expect(new Set(named).size).toBe(named.length);
-  expect(told.at(-1).topic).toBe("layout");
-});
-
 test("a caption comes before the text is read, the reading can be cancelled, and a quotation is not repaired", async () => {
   const words = `<svg width="451" height="300"><text x="20" y="60" font-size="40" font-family="sans-serif" font-weight="bold" fill="white" stroke="black">HE IS MY BOY</text></svg>`;
   const meme = await analysisOf(
@@ -81,12 +71,6 @@ test("a caption comes before the text is read, the reading can be cancelled, and
   expect(partials.map(captionOf)).toEqual([expect.stringMatching(/cat/)]);
   const { passages } = await describer.describe(meme, DEFAULT_STYLE);
   expect(passages.at(-1)).toMatchObject({ source: "picture", text: expect.stringMatching(/^HE IS MY BOY/i) });
-});
-
-test("questions are answered, and one with a false premise is declined with its reason", async () => {
-  expect(captionOf(await describer.ask(cat, "Is there a cat?"))).toBe("Yes.");
-  expect(captionOf(await describer.ask(cat, "What animal is this?"))).toMatch(/cat/i);
-  expect(await describer.ask(cat, "What colour is the bus?")).toMatchObject({ unsure: "notDetected" });
 });
 
 test("a taught name is recognised on another shot of the animal, but not in other colours or on other things", async () => {

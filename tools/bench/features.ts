@@ -57,25 +57,27 @@ export async function timeStages(stage: BenchPage, photos: Buffer[]): Promise<Ti
 }
 
 export async function timePanel(stage: BenchPage, photos: Buffer[]): Promise<Timings> {
-  const [more, question]: number[][] = [[], []];
+  const [first, whole, question]: number[][] = [[], [], []];
   for (const photo of photos.slice(0, 3)) {
     await stage.describe(await sized(photo, 600, 450));
-    const answered = async (lines: number): Promise<unknown> => {
-      const panel = await panelOf(stage.page);
-      return until(() =>
-        panel.evaluate(
-          `!!document.querySelector(".primary") && !document.querySelector(".busy") && document.querySelectorAll(".description p").length >= ${lines}`,
-        ),
-      );
-    };
-    more.push(await timed(() => describeMore(stage.page).then(() => answered(1))));
+    const start = performance.now();
+    await describeMore(stage.page);
     const panel = await panelOf(stage.page);
-    const lines = (await panel.$$(".description p")).length;
+    const lines = async (): Promise<number> => (await panel.$$(".description p")).length;
+    await until(async () => (await lines()) > 1);
+    first.push(performance.now() - start);
+    await until(async () => (await textOf(panel, "[role=status]")) === "That is all.", 120_000);
+    whole.push(performance.now() - start);
+    const before = await lines();
     await panel.type(".ask input", "What is the weather like?");
-    question.push(await timed(() => press(panel, "Ask").then(() => answered(lines + 1))));
+    question.push(await timed(() => press(panel, "Ask").then(() => until(async () => (await lines()) > before))));
     await press(panel, "Close").catch(() => undefined);
   }
-  return { "The first “Describe more”, with opening the panel": median(more), "A first question": median(question) };
+  return {
+    "“Describe more”: its first passage, with opening the panel": median(first),
+    "“Describe more”: all of it": median(whole),
+    "A question after that": median(question),
+  };
 }
 
 export async function timePopup(stage: BenchPage, photos: Buffer[]): Promise<Timings> {

@@ -1,0 +1,110 @@
+import sharp from "sharp";
+import { expect, test } from "vitest";
+import { modelFiles } from "../../src/node/model-files.ts";
+import { readPicture } from "../../src/node/picture-file.ts";
+import { nodeRuntime } from "../../src/node/runtime.ts";
+import { answersTo, longDescription } from "../../src/pipeline/conversation.ts";
+import { Describer } from "../../src/pipeline/describe.ts";
+import { Look } from "../../src/pipeline/look.ts";
+import { checkedPart } from "../../src/pipeline/more/claims.ts";
+import { captionOf, DEFAULT_STYLE } from "../../src/shared/description.ts";
+
+const describer = await Describer.load(nodeRuntime, modelFiles);
+const photo = (name) => `demo/photos/${name}.jpg`;
+const analysisOf = async (file) => describer.analyse(await readPicture(file));
+const moreOf = async (analysis) =>
+  longDescription(describer, analysis, await describer.describe(analysis, DEFAULT_STYLE), DEFAULT_STYLE);
+const answers = async (analysis, ...questions) =>
+  (await answersTo(describer, analysis, questions, DEFAULT_STYLE)).map(captionOf);
+const [cat, coffee, chart] = [
+  await analysisOf(photo("cat")),
+  await analysisOf(photo("coffee")),
+  await analysisOf(photo("chart")),
+];
+
+test("a photo's long description comes in steps, the same each time, and lists no thing twice", async () => {
+  const { passages: told } = await describer.describe(coffee, { ...DEFAULT_STYLE, detail: 1 });
+  const more = await describer.allOfMore(coffee, told, DEFAULT_STYLE);
+  expect(more.map(({ step }) => step)).toEqual(more.map(({ step }) => step).toSorted((a, b) => a - b));
+  expect(captionOf({ passages: more })).toMatch(/(spoon|saucer).*main colour/);
+  const listed = [...told, ...more.filter(({ topic }) => topic === "list")].flatMap(({ regionIds }) => regionIds);
+  expect(new Set(listed).size).toBe(listed.length);
+  expect(await describer.allOfMore(await analysisOf(photo("coffee")), told, DEFAULT_STYLE)).toEqual(more);
+});
+
+test("it stops when the reader leaves", async () => {
+  await expect(
+    describer.more(await analysisOf(photo("rocket")), [], DEFAULT_STYLE, {
+      signal: AbortSignal.abort(new Error("Left")),
+    }),
+  ).rejects.toThrow("Left");
+});
+
+test.each([
+  ["A cup sits on a saucer next to an elephant", "A cup sits on a saucer"],
+  ["A cup and a blue spoon are on a table", "A cup and a spoon are on a table"],
+  ["A cup on a table, likely in Paris", "A cup on a table"],
+  ["A giraffe stands by a cup", ""],
+])("“%s” is told only as far as it is borne out", async (said, kept) => {
+  const look = new Look(describer.model, await coffee.fullImage());
+  expect(await checkedPart({ analysis: coffee, look, lexicon: describer.lexicon }, said, 0, true)).toBe(kept);
+});
+
+test("a person is described, and neither named nor given a gender", async () => {
+  const astronaut = await analysisOf(photo("astronaut"));
+  const more = await moreOf(astronaut);
+  expect(more).toMatch(/smiling|wearing|suit/);
+  expect(more).not.toMatch(/\b(wo)?man\b|\b(she|he|her|his)\b|Collins/i);
+  expect(await answers(astronaut, "Who is this?")).toEqual(["Unsure."]);
+});
+
+test("a collage is told panel by panel, each with its own words", async () => {
+  const panel = async (name, words, left) => {
+    const lettering = `<svg width="400" height="300"><rect width="400" height="50" fill="black" opacity="0.6"/><text x="20" y="38" font-size="32" font-family="sans-serif" font-weight="bold" fill="white">${words}</text></svg>`;
+    const input = await sharp(photo(name))
+      .resize(400, 300)
+      .composite([{ input: Buffer.from(lettering) }])
+      .toBuffer();
+    return { input, left, top: 10 };
+  };
+  const collage = await sharp({ create: { width: 830, height: 320, channels: 3, background: "white" } })
+    .composite([await panel("cat", "BEFORE WORK", 10), await panel("coffee", "AFTER LUNCH", 420)])
+    .png()
+    .toBuffer();
+  expect(await moreOf(await analysisOf(collage))).toMatch(
+    /2 panels\.\nPanel 1:.*cat.*BEFORE WORK.*\nPanel 2:.*(cup|coffee).*AFTER LUNCH/,
+  );
+});
+
+test("a chart's figures come from its print, or are declined", async () => {
+  expect(await moreOf(chart)).toMatch(/upright bars.*printed values are: “Mon: \d/s);
+  expect(await answers(chart, "Which day has the highest bar?", "How many cups will it be next week?")).toEqual([
+    expect.stringMatching(/^\w+, at \d+\.$/),
+    "Unsure.",
+  ]);
+});
+
+test("questions are answered or declined, and may refer to the one before", async () => {
+  const asked = [
+    "Is there a cat?",
+    "What colour are its eyes?",
+    "Is the cat black?",
+    "What colour is the bus?",
+    "Is there a dog?",
+    "What colour is it?",
+  ];
+  expect(await answers(cat, ...asked)).toEqual([
+    "Yes.",
+    expect.stringMatching(/green|yellow/i),
+    "No.",
+    "Unsure.",
+    "No.",
+    "Unsure.",
+  ]);
+});
+
+test("“Describe…” gets the long description, and “Read…” the text", async () => {
+  const [described, unread] = await answers(coffee, "Describe this picture", "Read the text");
+  expect([described, unread]).toEqual([expect.stringMatching(/^A.*(cup|coffee).*main colour/), "Unsure."]);
+  expect((await answers(chart, "Read it, please"))[0]).toContain("Cups of coffee this week");
+});
