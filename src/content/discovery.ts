@@ -15,6 +15,8 @@ export interface Findings {
 const SLICE_MS = 8;
 /** Changes to a page come in bursts, and animations never stop. */
 const SETTLE_MS = 60;
+/** In screens. A shorter scroll brings nothing into view that was not near already. */
+const NOTABLE_SCROLL = 0.5;
 const UPGRADE_CHECK_MS = 1000;
 const UPGRADE_CHECKS = 20;
 const WATCHED: MutationObserverInit = {
@@ -35,6 +37,7 @@ export class Discovery {
   private changed = new Set<Element>();
   /** Custom elements that may get a shadow root later, which no observer reports. */
   private readonly undefinedElements = new Map<Element, number>();
+  private readonly scrollPositions = new WeakMap<EventTarget, { x: number; y: number }>();
   private scheduled = false;
 
   constructor(
@@ -80,10 +83,18 @@ export class Discovery {
       for (const type of ["load", "error", "loadeddata", "transitionend", "animationend"]) {
         root.addEventListener(type, ({ target }) => this.touch(target, type), options);
       }
-      root.addEventListener("scroll", () => this.findings.moved(), options);
+      root.addEventListener("scroll", ({ target }) => this.scrolled(target!), options);
     }
     if (root.firstElementChild) for (const child of root.children) this.unvisited.add(child);
     this.schedule(0);
+  }
+
+  private scrolled(scroller: EventTarget): void {
+    const [x, y] = scroller instanceof Element ? [scroller.scrollLeft, scroller.scrollTop] : [scrollX, scrollY];
+    const last = this.scrollPositions.get(scroller);
+    if (last && Math.hypot((x - last.x) / innerWidth, (y - last.y) / innerHeight) < NOTABLE_SCROLL) return;
+    this.scrollPositions.set(scroller, { x, y });
+    this.findings.moved();
   }
 
   private touch(target: EventTarget | null, cause?: string): void {
