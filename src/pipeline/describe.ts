@@ -175,6 +175,7 @@ export class Describer {
       captioner,
       glance: ({ image }) => new Look(model, image, signal),
       look: async () => new Look(model, await analysis.fullImage(signal), signal),
+      lookAt: async (picture) => new Look(model, (await model.encode(picture, "full")).tokens, signal),
       closeUp: (part) => throwIfCancelled(signal).then(() => this.analyse(crop(analysis.picture, part))),
     };
   }

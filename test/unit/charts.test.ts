@@ -17,6 +17,8 @@ const word = (text, x, y) => ({
 });
 const printOf = (words) => words.map((own) => ({ lines: [{ text: own.text, words: [own] }] }));
 
+const illegible = async () => ({ say: async () => ({ text: "" }) });
+
 /** Each row is a label, a value, and what is printed for it. */
 function barChart(rows, upright = false) {
   const scale = 380 / Math.max(...rows.map(([, value]) => value));
@@ -33,19 +35,19 @@ function barChart(rows, upright = false) {
       ? [word(label, x1 + 22, 514), word(text, x1 + 22, y1 - 12)]
       : [word(label, 110 - 4 * label.length, y1 + 22), word(text, x2 + 8 + 4 * text.length, y1 + 22)];
   });
-  return tableOf(painted(WIDTH, HEIGHT, bars), printOf(words), false);
+  return tableOf(painted(WIDTH, HEIGHT, bars), printOf(words), false, illegible);
 }
 
 const NAMES = ["Chad", "Peru", "Iraq", "Laos", "Mali", "Cuba"];
 
-test("every bar gets its own label and figure, upright or lying", () => {
-  fc.assert(
-    fc.property(
+test("every bar gets its own label and figure, upright or lying", async () => {
+  await fc.assert(
+    fc.asyncProperty(
       fc.uniqueArray(fc.integer({ min: 8, max: 99 }), { minLength: 2, maxLength: 6 }),
       fc.boolean(),
-      (values, upright) => {
+      async (values, upright) => {
         const rows = values.map((value, index) => [NAMES[index], value]);
-        const { form, cells } = barChart(rows, upright);
+        const { form, cells } = await barChart(rows, upright);
         expect(form).toBe(upright ? "upright" : "lying");
         expect(cells.map(({ label, figure }) => [label, figure?.value])).toEqual(rows);
       },
@@ -54,8 +56,8 @@ test("every bar gets its own label and figure, upright or lying", () => {
   );
 });
 
-test("a figure that its bar does not bear out is not given, alone or in a sum", () => {
-  const table = barChart([
+test("a figure that its bar does not bear out is not given, alone or in a sum", async () => {
+  const table = await barChart([
     ["Chad", 9.8],
     ["Peru", 4.5, "45"],
     ["Iraq", 3.1],
@@ -67,7 +69,7 @@ test("a figure that its bar does not bear out is not given, alone or in a sum", 
   ).toEqual([undefined, undefined, "3.1, for Iraq."]);
 });
 
-const table = barChart([
+const table = await barChart([
   ["Chad", 40],
   ["Peru", 25],
   ["Iraq", 10],
@@ -87,19 +89,20 @@ test.each([
   ["What is the value of France?", undefined],
   ["What is the sum of Chad and France?", undefined],
   ["What is the ratio of Chad to Peru?", undefined],
-  ["How many bars are above 20?", undefined],
-  ["Is Chad larger than Peru?", undefined],
+  ["How many bars are above 20?", "2."],
+  ["Is Chad larger than Peru?", "Yes. 40, for Chad. 25, for Peru."],
+  ["Is Chad larger than France?", undefined],
 ])("%s", (question, answer) => {
   expect(lookUp(question, table)).toBe(answer);
 });
 
-test("a pie's shares count only where they add up", () => {
+test("a pie's shares count only where they add up", async () => {
   const pie = (last) =>
     tableOf(
       painted(WIDTH, HEIGHT, []),
       printOf([word("Yes", 500, 100), word("60%", 500, 116), word("No", 80, 300), word(last, 80, 316)]),
       true,
     );
-  expect(pie("40%").cells.map(({ label, figure }) => `${label} ${figure.text}`)).toEqual(["Yes 60%", "No 40%"]);
-  expect(pie("4%")).toBeUndefined();
+  expect((await pie("40%")).cells.map(({ label, figure }) => `${label} ${figure.text}`)).toEqual(["Yes 60%", "No 40%"]);
+  expect(await pie("4%")).toBeUndefined();
 });

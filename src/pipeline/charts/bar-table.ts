@@ -1,9 +1,11 @@
 /** Joins a chart's bars to the figures, labels and legend that are printed by them. */
-import { compact, difference, maxBy, median, minBy, uniq } from "es-toolkit";
+import { compact, maxBy, median, minBy, uniq } from "es-toolkit";
 import { colourGap, colourOf } from "../../image/colours.ts";
 import { area, centre, enclose, gaps, overlap, type Box } from "../../image/geometry.ts";
 import type { Picture } from "../../image/picture.ts";
 import { barsOf, lengthOf, lying, SAME_COLOUR, thicknessOf, type Bars } from "./bars.ts";
+import { closeReading, type LookAt } from "./close-reading.ts";
+import { figureSpots } from "./figure-spots.ts";
 import { figuresIn, heightOf, runsOf, together, type Figure, type Printed } from "./print.ts";
 import { flatShapes, type Shape } from "./shapes.ts";
 import type { Table } from "./table.ts";
@@ -13,18 +15,36 @@ const SLACK = { pixels: 3.5, share: 0.02 };
 /** In heights of a line: how far a figure lies from its bar, a name from its swatch, and a line from the last. */
 const REACH = { figure: 1.8, name: 1.5, line: 0.9 };
 
-export function barTable(picture: Picture, words: Printed[]): Table | undefined {
+/** In pixels. OCR loses the decimal points of smaller figures. */
+const LEGIBLE = 10;
+
+export async function barTable(picture: Picture, words: Printed[], lookAt: LookAt): Promise<Table | undefined> {
   const shapes = flatShapes(picture);
   const found = barsOf(shapes);
   if (!found) return undefined;
   const bars = withEmptyBars(found);
-  const figures = figuresOf(bars, figuresIn(words));
+  const legible = figuresIn(words).filter((figure) => heightOf(figure) >= LEGIBLE);
+  // Past the last bar lie the axis and the source, whose ink is no bar's figure.
+  const labelled = labelsOf(bars, runsOf(words));
+  const isLabelled = ([{ box }]: Shape[], index: number): boolean =>
+    lengthOf(box) > 0 || labelled.slice(0, index + 1).every((label, at) => label ?? lengthOf(bars.groups[at][0].box));
+  let figures = figuresOf(bars, legible);
+  if (found.groups.flat().some((bar) => !figures.has(bar))) {
+    const closer = await closeReading(
+      picture,
+      figureSpots(picture, { ...bars, groups: bars.groups.filter(isLabelled) }),
+      words,
+      lookAt,
+    );
+    figures = figuresOf(bars, [
+      ...closer,
+      ...legible.filter(({ box }) => !closer.some((other) => overlap(box, other.box))),
+    ]);
+  }
+  if (contradictsAxis(bars, figures, figuresIn(words))) figures.clear();
   const groups = bars.groups.filter((group) => group.some((bar) => lengthOf(bar.box) || figures.has(bar)));
   const runs = runsOf(
-    difference(
-      words,
-      [...figures.values()].flatMap((figure) => figure.words),
-    ),
+    words.filter((word) => ![...figures.values()].some(({ box }) => overlap(box, word.box) > area(word.box) / 2)),
   );
   const labels = labelsOf({ ...bars, groups }, runs);
   if (!figures.size && compact(labels).length < groups.length) return undefined;
@@ -80,7 +100,26 @@ function figuresOf({ upright, groups }: Bars, figures: Figure[]): Map<Shape, Fig
   );
   const seen = (own: typeof pairs): number => uniq(own.map(({ bar }) => bar).filter(({ box }) => lengthOf(box))).length;
   const best = maxBy(scales.map(fitting), seen) ?? [];
-  return new Map(seen(best) >= Math.max(2, seen(pairs) / 2) ? best.map(({ bar, figure }) => [bar, figure]) : []);
+  const clear = best.filter(({ bar, figure }) =>
+    best.every((other) => other.bar !== bar || other.figure.value === figure.value),
+  );
+  return new Map(seen(best) >= Math.max(2, seen(pairs) / 2) ? clear.map(({ bar, figure }) => [bar, figure]) : []);
+}
+
+/** A decimal point that is lost or added in every figure keeps them to scale with each other, and only the axis shows it. */
+function contradictsAxis({ upright, groups }: Bars, figures: Map<Shape, Figure>, printed: Figure[]): boolean {
+  const plot = boxOf(groups.flat().filter(({ box }) => lengthOf(box)));
+  const scale = median(
+    [...figures].flatMap(([{ box }, { value }]) => (value && lengthOf(box) ? lengthOf(box) / value : [])),
+  );
+  const ticks = printed.flatMap(({ box, value }) => {
+    const [along, across] = centre(lying(box, upright));
+    const beside = upright ? plot[1] - across : across - plot[3];
+    return value > 0 && beside > 0 && along > plot[0] ? (along - plot[0]) / value / scale : [];
+  });
+  return (
+    ticks.filter((ratio) => Math.abs(Math.abs(Math.log10(ratio)) - 1) < 0.05).length > Math.max(1, ticks.length / 2)
+  );
 }
 
 /** The lines before the bars' foot, each with the group that it is nearest to. */

@@ -21,6 +21,10 @@ const SIDE_BY_SIDE = 0.45;
 export const lying = ([x1, y1, x2, y2]: Box, upright: boolean): Box =>
   upright ? [-y2, x1, -y1, x2] : [x1, y1, x2, y2];
 
+/** The reverse of `lying`. */
+export const standing = ([x1, y1, x2, y2]: Box, upright: boolean): Box =>
+  upright ? [y1, -x2, y2, -x1] : [x1, y1, x2, y2];
+
 export const lengthOf = (box: Box): number => box[2] - box[0];
 export const thicknessOf = (box: Box): number => box[3] - box[1];
 

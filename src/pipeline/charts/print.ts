@@ -58,12 +58,15 @@ export function figuresIn(words: Printed[]): Figure[] {
     const own = [first];
     const next = (): Printed | undefined => words.find((word) => follows(own.at(-1)!, word));
     while (/^\d{1,3}$/.test(own.at(-1)!.text) && /^\d{3}(\.\d+)?$/.test(next()?.text ?? "")) own.push(next()!);
-    const digits = NUMBER.exec(own.map(({ text }) => text).join(""))![1];
-    const magnitude = Object.hasOwn(MAGNITUDES, next()?.text ?? "") ? MAGNITUDES[next()!.text] : 1;
-    if (magnitude > 1) own.push(next()!);
+    if (Object.hasOwn(MAGNITUDES, next()?.text ?? "")) own.push(next()!);
     own.forEach((word) => taken.add(word));
-    // A comma before other than three digits is a decimal one.
-    const value = Number(digits.replace(/,(?=\d{3}(?!\d))/g, "").replace(",", ".")) * magnitude;
-    return { ...together(own), value, words: own };
+    return { ...together(own), value: valueOf(together(own).text), words: own };
   });
+}
+
+export function valueOf(figure: string): number {
+  const magnitude = Object.entries(MAGNITUDES).find(([word]) => figure.endsWith(word))?.[1] ?? 1;
+  // A comma before other than three digits is a decimal one.
+  const digits = figure.replace(/[^\d,.-]|,(?=\d{3}(?!\d))/g, "").replace(",", ".");
+  return Number(digits) * magnitude;
 }

@@ -57,7 +57,7 @@ export function flatShapes(picture: Picture): Shape[] {
   return shapes;
 }
 
-function paperOf(picture: Picture): Rgb {
+export function paperOf(picture: Picture): Rgb {
   const samples = range(0, picture.width * picture.height, 97).map((index) => pixelAt(picture, index));
   const shade = (rgb: Rgb): string => String(rgb.map((level) => level >> 4));
   const counts = countBy(samples, shade);

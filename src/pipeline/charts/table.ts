@@ -1,9 +1,10 @@
 /** The data that a chart prints. A figure counts only where the size of its bar, or the sum of a pie, bears it out. */
 import type { Colour } from "../../image/colours.ts";
 import type { Picture } from "../../image/picture.ts";
-import type { Analysis } from "../analysis.ts";
-import type { ReadOptions, TextBlock } from "../text/reading.ts";
+import type { Context } from "../more/step.ts";
+import type { TextBlock } from "../text/reading.ts";
 import { barTable } from "./bar-table.ts";
+import type { LookAt } from "./close-reading.ts";
 import { pieTable } from "./pie-table.ts";
 import { wordsIn } from "./print.ts";
 
@@ -23,17 +24,22 @@ export interface Table {
   cells: Cell[];
 }
 
-export function tableOf(picture: Picture, print: TextBlock[], isPie: boolean): Table | undefined {
+export async function tableOf(
+  picture: Picture,
+  print: TextBlock[],
+  isPie: boolean,
+  lookAt: LookAt,
+): Promise<Table | undefined> {
   const words = wordsIn(print, picture);
-  return isPie ? pieTable(words) : barTable(picture, words);
+  return isPie ? pieTable(words) : barTable(picture, words, lookAt);
 }
 
 /** Nothing for other pictures, and for charts of lines or points. */
-export function tableIn(analysis: Analysis, options: ReadOptions): Promise<Table | undefined> {
+export function tableIn({ analysis, options, lookAt }: Context): Promise<Table | undefined> {
   const { picture, appearance } = analysis;
   return analysis.remember(`table ${options.languages}`, async () =>
     appearance.kind === "chart"
-      ? tableOf(picture, await analysis.print(options), appearance.fine?.phrase === "kindPieChart")
+      ? tableOf(picture, await analysis.print(options), appearance.fine?.phrase === "kindPieChart", lookAt)
       : undefined,
   );
 }

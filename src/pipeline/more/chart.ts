@@ -3,14 +3,13 @@ import { compact, groupBy, maxBy, minBy, uniq } from "es-toolkit";
 import { listed } from "../../english/grammar.ts";
 import { fixedPhrase } from "../../english/phrases.ts";
 import { tableIn, type Cell, type Table } from "../charts/table.ts";
-import { colourScheme } from "./style.ts";
 import { detail, quoted, stated, type Step } from "./step.ts";
 
 const FORMS = { upright: "chartUpright", lying: "chartLying", pie: "chartPie" } as const;
 
 export const chartForm: Step = async (context) => {
-  const table = await tableIn(context.analysis, context.options);
-  if (!table) return colourScheme(context);
+  const table = await tableIn(context);
+  if (!table) return [];
   const series = uniq(table.cells.flatMap(({ series, colour }) => (series ? `“${series}” (${colour})` : [])));
   return compact([
     stated(FORMS[table.form], String(table.cells.length)),
@@ -31,7 +30,7 @@ function extremesOf({ cells, form }: Table): ReturnType<typeof stated> | undefin
 }
 
 export const chartValues: Step = async (context) => {
-  const { cells = [] } = (await tableIn(context.analysis, context.options)) ?? {};
+  const { cells = [] } = (await tableIn(context)) ?? {};
   if (!cells.some(({ label, figure }) => label && figure)) return [];
   const valueOf = ({ series, colour, figure }: Cell, isOneOfSeveral: boolean): string =>
     compact([isOneOfSeveral && (series ?? colour), figure?.text ?? fixedPhrase("chartUnread")]).join(" ");

@@ -1,9 +1,10 @@
 /** What each step of a long description works from, and what it gives. */
 import { difference } from "es-toolkit";
-import { stemsOf } from "../../english/words.ts";
 import type { Lexicon } from "../../english/lexicon.ts";
 import { fixedPhrase, type PhraseKey } from "../../english/phrases.ts";
+import { stemsOf } from "../../english/words.ts";
 import type { Box } from "../../image/geometry.ts";
+import type { Picture } from "../../image/picture.ts";
 import { passage, type Passage, type Told } from "../../shared/description.ts";
 import type { Analysis } from "../analysis.ts";
 import type { Captioner } from "../caption/captioner.ts";
@@ -21,6 +22,8 @@ export interface Context {
   glance(analysis: Analysis): Look;
   /** The picture at full resolution. */
   look(): Promise<Look>;
+  /** The same, of a picture made from it. */
+  lookAt(picture: Picture): Promise<Look>;
   /** A part of the picture, analysed as a picture of its own. */
   closeUp(part: Box): Promise<Analysis>;
 }

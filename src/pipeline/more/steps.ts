@@ -15,7 +15,7 @@ export async function stepsFor(context: Context): Promise<Step[]> {
   if (flaw) return [];
   if ((await panelsIn(context)).length) return [panelCount, ...eachPanel, light];
   if (kind === "photo") return [setting, ...SHOWN, placedText, light];
-  if (kind === "chart") return [chartForm, chartValues, textLayout, wholeText];
+  if (kind === "chart") return [colourScheme, chartForm, chartValues, textLayout, wholeText];
   if (kind === "screenshot") return [colourScheme, source, controls, textLayout, wholeText];
   return depicts ? [colourScheme, ...SHOWN, placedText] : [colourScheme, textLayout, placedText];
 }

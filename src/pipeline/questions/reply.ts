@@ -24,7 +24,7 @@ export async function reply(
   const reading = await analysis.text(options);
   if (asksForText(question)) return unlessEmpty(reading.blocks.map(quotedBlock), "notPrinted");
 
-  const table = await tableIn(analysis, options);
+  const table = await tableIn(context);
   const found = table && lookUp(question, table);
   if (found) return said({ text: found });
   // The model reads no data off a chart: it is wrong three times as often as right.
