@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { axesOf } from "../../src/pipeline/charts/axes.ts";
 import { lookUp } from "../../src/pipeline/charts/lookup.ts";
 import { tableOf } from "../../src/pipeline/charts/table.ts";
 import { painted } from "../fixtures/painted.ts";
@@ -94,6 +95,13 @@ test.each([
   ["Is Chad larger than France?", undefined],
 ])("%s", (question, answer) => {
   expect(lookUp(question, table)).toBe(answer);
+});
+
+test("an axis is figures in step with their places", () => {
+  const at = (text, x, y) => ({ text, box: [x - 10, y - 5, x + 10, y + 5] });
+  const years = [2010, 2012, 2014, 2018].map((year) => at(String(year), 100 + 30 * (year - 2010), 400));
+  const scattered = [at("71", 40, 100), at("69", 40, 200), at("20", 40, 300)];
+  expect(axesOf([...years, ...scattered])).toEqual({ horizontal: ["2010", "2018"], vertical: undefined });
 });
 
 test("a pie's shares count only where they add up", async () => {

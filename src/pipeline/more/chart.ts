@@ -2,6 +2,8 @@
 import { compact, groupBy, maxBy, minBy, uniq } from "es-toolkit";
 import { listed } from "../../english/grammar.ts";
 import { fixedPhrase } from "../../english/phrases.ts";
+import { axesOf } from "../charts/axes.ts";
+import { wordsIn } from "../charts/print.ts";
 import { tableIn, type Cell, type Table } from "../charts/table.ts";
 import { detail, quoted, stated, type Step } from "./step.ts";
 
@@ -39,4 +41,13 @@ export const chartValues: Step = async (context) => {
       `${own[0].label ?? fixedPhrase("chartUnlabelled")}: ${own.map((cell) => valueOf(cell, own.length > 1)).join(", ")}`,
   );
   return [detail(fixedPhrase("chartValues")), quoted(rows.join(";\n"))];
+};
+
+export const chartAxes: Step = async ({ analysis, options }) => {
+  if (!analysis.appearance.fine?.plotsData) return [];
+  const { horizontal, vertical } = axesOf(wordsIn(await analysis.print(options), analysis.picture));
+  return compact([
+    horizontal && stated("chartHorizontal", ...horizontal),
+    vertical && stated("chartVertical", ...vertical),
+  ]);
 };

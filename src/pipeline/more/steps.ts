@@ -1,5 +1,5 @@
 /** The steps of a long description, in the order in which they are told. Each kind of picture starts with a quick one. */
-import { chartForm, chartValues } from "./chart.ts";
+import { chartAxes, chartForm, chartValues } from "./chart.ts";
 import { eachAnimal, eachPerson, people } from "./figures.ts";
 import { controls, placedText, source, textLayout, wholeText } from "./lettering.ts";
 import { eachPanel, panelCount, panelsIn } from "./panels.ts";
@@ -15,7 +15,7 @@ export async function stepsFor(context: Context): Promise<Step[]> {
   if (flaw) return [];
   if ((await panelsIn(context)).length) return [panelCount, ...eachPanel, light];
   if (kind === "photo") return [setting, ...SHOWN, placedText, light];
-  if (kind === "chart") return [colourScheme, chartForm, chartValues, textLayout, wholeText];
+  if (kind === "chart") return [colourScheme, chartForm, chartAxes, chartValues, textLayout, wholeText];
   if (kind === "screenshot") return [colourScheme, source, controls, textLayout, wholeText];
   return depicts ? [colourScheme, ...SHOWN, placedText] : [colourScheme, textLayout, placedText];
 }
