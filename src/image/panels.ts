@@ -1,6 +1,6 @@
 /** Cuts a comic or a collage into its panels, along straight edges that run all the way across. */
-import { range } from "es-toolkit";
-import type { Box } from "./geometry.ts";
+import { groupBy, range } from "es-toolkit";
+import { enclose, type Box } from "./geometry.ts";
 import { resize, type Picture } from "./picture.ts";
 
 const SIDE = 400;
@@ -10,6 +10,9 @@ const EDGE = { step: 20, share: 0.8 };
 const MIN_SIDE = 0.09;
 /** Of the same, for the flat stretches that a cut leaves over. */
 const MIN_BUSY = 0.004;
+
+/** A row this much lower than the one that it lies on is a band for that one's caption. */
+const BAND = 0.4;
 
 /** In reading order. There is one box where there are no panels. */
 export function panelsOf(picture: Picture): Box[] {
@@ -45,8 +48,15 @@ export function panelsOf(picture: Picture): Box[] {
   };
   // Rows, then the panels of each, then any that are stacked within one.
   const boxes = ([1, 0, 1] as const).reduce<Box[]>(
-    (parts, axis) => parts.flatMap((box) => cut(box, axis)),
+    (parts, axis) => parts.flatMap((box) => (axis ? withBandsJoined(cut(box, axis)) : cut(box, axis))),
     [[0, 0, SIDE, SIDE]],
   );
   return boxes.map((box) => box.map((edge) => edge / SIDE) as Box);
+}
+
+function withBandsJoined(rows: Box[]): Box[] {
+  const heightOf = (box?: Box): number => (box ? box[3] - box[1] : 0);
+  const hostOf = (index: number): number =>
+    [index + 1, index - 1].find((other) => heightOf(rows[index]) < BAND * heightOf(rows[other])) ?? index;
+  return Object.values(groupBy([...rows.keys()], hostOf)).map((own) => enclose(own.map((index) => rows[index])));
 }

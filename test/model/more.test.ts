@@ -76,10 +76,25 @@ test("a collage is told panel by panel, each with its own words", async () => {
   );
 });
 
-test("a chart's figures come from its print, or are declined", async () => {
-  expect(await moreOf(chart)).toMatch(/upright bars.*printed values are: “Mon: \d/s);
-  expect(await answers(chart, "Which day has the highest bar?", "How many cups will it be next week?")).toEqual([
-    expect.stringMatching(/^\w+, at \d+\.$/),
+test("a chart's figures come from its print, however small, or are declined", async () => {
+  expect(await answers(chart, "Which day has the highest bar?", "What is the value of Wed?")).toEqual([
+    "Fri.",
+    "Unsure.",
+  ]);
+  const figures = [3, 2, 4, 1, 5].map(
+    (cups, day) => `<text x="${133 + 100 * day}" y="${374 - 58 * cups}">${cups * 1.5}</text>`,
+  );
+  const print = `<svg width="640" height="440" font-family="sans-serif" font-size="11" text-anchor="middle"><rect y="70" width="66" height="330" fill="white"/>${figures.join("")}</svg>`;
+  const printed = await analysisOf(
+    await sharp(photo("chart"))
+      .composite([{ input: Buffer.from(print) }])
+      .png()
+      .toBuffer(),
+  );
+  expect(await moreOf(printed)).toMatch(/5 upright bars.*“Mon: 4\.5;\nTue: 3;\nWed: 6;\nThu: 1\.5;\nFri: 7\.5”/s);
+  expect(await answers(printed, "What is the value of Mon?", "And Thu?", "How many will it be next week?")).toEqual([
+    "4.5, for Mon.",
+    "1.5, for Thu.",
     "Unsure.",
   ]);
 });

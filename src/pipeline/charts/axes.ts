@@ -9,8 +9,8 @@ const SLACK = { line: 4, place: 6 };
 
 /** The first and last tick that were read on each. */
 export function axesOf(words: Printed[]): Partial<Record<"horizontal" | "vertical", [string, string]>> {
-  // "05" has lost its decimal point.
-  const figures = figuresIn(words).filter(({ text }) => !/^0\d/.test(text));
+  // "05" has lost its decimal point, and "30.000" may have had a comma.
+  const figures = figuresIn(words).filter(({ text }) => !/^0\d|\.000$/.test(text));
   const ends = (ticks: Figure[]): [string, string] | undefined =>
     ticks.length >= LEAST_TICKS ? [ticks[0].text, ticks.at(-1)!.text] : undefined;
   const middle =

@@ -43,11 +43,13 @@ export const chartValues: Step = async (context) => {
   return [detail(fixedPhrase("chartValues")), quoted(rows.join(";\n"))];
 };
 
-export const chartAxes: Step = async ({ analysis, options }) => {
-  if (!analysis.appearance.fine?.plotsData) return [];
+export const chartAxes: Step = async (context) => {
+  const { analysis, options } = context;
+  const { form } = (await tableIn(context)) ?? {};
+  if (!analysis.appearance.fine?.plotsData || form === "pie") return [];
   const { horizontal, vertical } = axesOf(wordsIn(await analysis.print(options), analysis.picture));
   return compact([
     horizontal && stated("chartHorizontal", ...horizontal),
-    vertical && stated("chartVertical", ...vertical),
+    form !== "lying" && vertical && stated("chartVertical", ...vertical),
   ]);
 };
