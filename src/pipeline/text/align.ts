@@ -29,6 +29,7 @@ const STEPS = [
   [3, 1],
   [2, 2],
 ];
+const LUMPED = 0.55;
 const PER_EXTRA_WORD = 0.4;
 
 /** Signs that OCR takes for each other count as one. */
@@ -55,8 +56,10 @@ export function align<Seen extends Spelt, Said extends Spelt>(seen: Seen[], said
         const edits = distance(one, other);
         const { cost, pairs } = paths[i - a][j - b];
         const likeness = 1 - edits / (Math.max(one.length, other.length) || 1);
+        // Words that one reader missed must not vanish into a pair with their neighbour.
+        const lumped = a + b > 2 && likeness < LUMPED ? Infinity : 0;
         return {
-          cost: cost + edits + PER_EXTRA_WORD * (Math.abs(a - 1) + Math.abs(b - 1)),
+          cost: cost + edits + lumped + PER_EXTRA_WORD * (Math.abs(a - 1) + Math.abs(b - 1)),
           pairs: [...pairs, { ...pair, likeness }],
         };
       });
@@ -64,5 +67,8 @@ export function align<Seen extends Spelt, Said extends Spelt>(seen: Seen[], said
     }
   }
   const { cost, pairs } = minBy(paths.at(-1)!, ({ cost }) => cost)!;
-  return { pairs, likeness: 1 - cost / (spelling(seen).length || 1) };
+  return {
+    pairs,
+    likeness: 1 - cost / Math.max(1, spelling(seen).length, spelling(pairs.flatMap(({ said }) => said)).length),
+  };
 }

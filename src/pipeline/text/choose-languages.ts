@@ -1,19 +1,19 @@
-/** Which languages a page is read in: those asked for, tried on a few lines, and one more if its accents call for it. */
-import { compact, difference, maxBy, sortBy, sumBy, union } from "es-toolkit";
-import { francAll } from "franc";
-import { isLatin, languageOf, LANGUAGES, OCR_MODELS, type Language } from "../../shared/languages.ts";
+/** Which languages a page is read in: those asked for, tried on a few lines, and one more if its Latin letters call for it. */
+import { difference, maxBy, sortBy, sumBy, union } from "es-toolkit";
+import { isLatin, LANGUAGES, type Language } from "../../shared/languages.ts";
 import type { Candidate } from "./find-lines.ts";
 import type { Page } from "./page.ts";
+import { isKnown } from "./spelling.ts";
 import { hasForeignLetters, isSure, meanConfidence, sizeOf, type Word } from "./word.ts";
 
 const SAMPLE_LINES = 5;
 const MAX_LANGUAGES = 4;
-/** Under this many letters, one language looks much like another. */
-const MIN_LETTERS = 20;
-/** Confidences this close tell nothing apart. */
-const TIE = 0.015;
-/** A language that nobody asked for must read this well. Another script, read as Latin, does not reach `latin`. */
-const UNASKED = { confidence: 0.8, latin: 0.45, finalists: 3 };
+/** What it adds to a language's confidence that its dictionary has all the words. */
+const KNOWN_WEIGHT = 0.3;
+/** Signs that Latin text is in another language. Another script, read as Latin, stays under `confidence`. */
+const SIGNS = { confidence: 0.55, lettersToADot: 40, known: 0.6, letters: 12 };
+/** A language that nobody asked for must read well, and lead: by little if it finds accents, and else by much. */
+const UNASKED = { finalists: 3, merit: 1, accentedLead: 0.02, lead: 0.12 };
 
 export interface Choice {
   /** The best first. */
@@ -23,48 +23,33 @@ export interface Choice {
   letters: number;
 }
 
-type Trial = { language: Language; lines: Word[][]; confidence: number };
+interface Trial {
+  language: Language;
+  lines: Word[][];
+  /** The share of its letters that are in words of that language. */
+  known: number;
+  merit: number;
+}
 
 export async function chooseLanguages(page: Page, asked: Language[], signal?: AbortSignal): Promise<Choice> {
   const sample = page.sample(SAMPLE_LINES);
   const tryOut = async (languages: Language[], candidates: Candidate[]): Promise<Trial[]> => {
     const trials: Trial[] = [];
-    for (const language of languages) {
-      const lines: Word[][] = [];
-      for (const line of candidates) lines.push(await page.read(line, language, 0, signal));
-      trials.push({ language, lines, confidence: meanConfidence(lines.flat()) });
-    }
-    return sortBy(trials, [({ confidence }) => -confidence]);
+    for (const language of languages) trials.push(await trialOf(page, language, candidates, signal));
+    return sortBy(trials, [({ merit }) => -merit]);
   };
+  if (!sample.length) return { languages: union(asked.slice(0, MAX_LANGUAGES - 1), ["en"]), sure: 0, letters: 0 };
   const trials = await tryOut(asked, sample);
-
-  // English reads "später" as "spater" and is sure of it, but the dots that it left over can be counted.
   const [best] = trials;
-  const missed = sample.map((line, index) => page.cutOf(line).dots - dotsIn(best.lines[index]));
-  if (
-    isLatin(best.language) &&
-    best.confidence > UNASKED.latin &&
-    sumBy(missed, (count) => Math.max(0, count)) > sizeOf(best.lines.flat()) / 40
-  ) {
-    const heat = await tryOut(difference(LANGUAGES.filter(isLatin), asked), [
-      maxBy(sample, (_, index) => missed[index])!,
-    ]);
-    const finals = await tryOut(
+  const telling = foreignLine(page, sample, best);
+  if (telling) {
+    const heat = await tryOut(difference(LANGUAGES.filter(isLatin), asked), [telling]);
+    const [rival] = await tryOut(
       heat.slice(0, UNASKED.finalists).map(({ language }) => language),
       sample,
     );
-    const level = finals.filter(
-      ({ confidence, lines }) =>
-        confidence >= Math.max(finals[0].confidence - TIE, best.confidence + TIE, UNASKED.confidence) &&
-        hasForeignLetters(lines.flat().filter(isSure)),
-    );
-    const [named] = level.length
-      ? likeliest(
-          level[0].lines.flat(),
-          level.map(({ language }) => language),
-        )
-      : [];
-    if (level.length) trials.unshift(level.find(({ language }) => language === named) ?? level[0]);
+    const lead = rival && hasForeignLetters(rival.lines.flat().filter(isSure)) ? UNASKED.accentedLead : UNASKED.lead;
+    if (rival?.merit >= Math.max(UNASKED.merit, best.merit + lead)) trials.unshift(rival);
   }
   return {
     languages: union(
@@ -76,15 +61,26 @@ export async function chooseLanguages(page: Page, asked: Language[], signal?: Ab
   };
 }
 
+async function trialOf(page: Page, language: Language, sample: Candidate[], signal?: AbortSignal): Promise<Trial> {
+  const lines: Word[][] = [];
+  for (const line of sample) lines.push(await page.read(line, language, 0, signal));
+  const [words, dictionary] = [lines.flat(), await page.dictionary([language])];
+  const known = sizeOf(words.filter(({ text }) => isKnown(text, dictionary))) / (sizeOf(words) || 1);
+  return { language, lines, known, merit: meanConfidence(words) * (1 + KNOWN_WEIGHT * known) };
+}
+
+/** English reads "später" as "spater" and is sure of it. But it has no such word, and the dots that it left over can be counted. */
+function foreignLine(page: Page, sample: Candidate[], { language, lines, known }: Trial): Candidate | undefined {
+  const words = lines.flat();
+  if (!isLatin(language) || meanConfidence(words) < SIGNS.confidence) return undefined;
+  const leftOver = sample.map((line, index) => Math.max(0, page.cutOf(line).dots - dotsIn(lines[index])));
+  if (sumBy(leftOver, Number) > sizeOf(words) / SIGNS.lettersToADot)
+    return maxBy(sample, (_, index) => leftOver[index]);
+  return known < SIGNS.known && sizeOf(words) >= SIGNS.letters ? sample[0] : undefined;
+}
+
 /** How many small marks these words have above their letters. */
 function dotsIn(words: Word[]): number {
   const text = words.map(({ text }) => text.normalize("NFD")).join("");
   return (text.match(/[ij\p{M}]/gu)?.length ?? 0) + (text.match(/\u0308/g)?.length ?? 0);
-}
-
-/** Of `languages`, by the runs of letters in these words. Nothing where they are too few. */
-export function likeliest(words: { text: string }[], languages: Language[]): Language[] {
-  const only = languages.map((language) => (language === "no" ? "nob" : OCR_MODELS[language]));
-  const ranked = francAll(words.map(({ text }) => text).join(" "), { only, minLength: MIN_LETTERS });
-  return compact(ranked.map(([code]) => code !== "und" && languageOf(code)));
 }

@@ -11,12 +11,18 @@ const DOUBT_LEFT = 0.6;
 /** How much surer another language must be of a place than the line's own. */
 const OTHER_LANGUAGE_LEAD = 0.12;
 
+/** What it is worth that a dictionary has the words. */
+const KNOWN_LEAD = 0.12;
+
 const spelling = (words: Word[]): string => words.map(({ text }) => lettersOf(text) || text).join("");
+
+const merit = (words: Word[]): number =>
+  meanConfidence(words) + (words.length && words.every(({ known }) => known) ? KNOWN_LEAD : 0);
 
 /** For two cuts, read in one language. */
 export const ofTwoCuts = (first: Word[], second: Word[]): Word[] =>
   combined(first, second, (a, b) => {
-    const [better, worse] = meanConfidence(b) > meanConfidence(a) ? [b, a] : [a, b];
+    const [better, worse] = merit(b) > merit(a) ? [b, a] : [a, b];
     if (spelling(a) === spelling(b))
       return better.map((word) => ({ ...word, confidence: 1 - DOUBT_LEFT * (1 - word.confidence) }));
     // They cannot both be right, so the better is only as sure as it is ahead.

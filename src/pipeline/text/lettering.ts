@@ -1,23 +1,20 @@
 /** Has the captioner read what OCR cannot: handwriting, logos and signs. It reads English only. */
-import { chunk } from "es-toolkit";
+import { chunk, once } from "es-toolkit";
 import { WHOLE, type Box } from "../../image/geometry.ts";
 import type { Picture } from "../../image/picture.ts";
 import type { Completion, Query } from "../../models/base/generate.ts";
-import type { Page } from "./page.ts";
-import { weigh, type Unplaced } from "./second-opinion.ts";
+import type { Kind } from "../../shared/description.ts";
+import { pageOf } from "./grey.ts";
+import type { Print } from "./quote.ts";
+import type { TextChance } from "./read.ts";
+import { weigh, type Opinion } from "./second-opinion.ts";
 import { sheetOf } from "./sheet.ts";
 import { wordsSaid, type Said } from "./transcript.ts";
-import { isQuoted, isSure, sizeOf, tidied, wordsIn, type Line, type Word } from "./word.ts";
+import { turnedBy } from "./turn.ts";
+import { hasForeignLetters, isQuoted, isSure, sizeOf, tidied, wordsIn, type Line } from "./word.ts";
 
 export type Ask = (part: Box, query: Query, signal?: AbortSignal) => Promise<Completion>;
 export type AskOfSheet = (sheet: Picture, query: Query, signal?: AbortSignal) => Promise<Completion>;
-
-export interface Lettering {
-  mended: Map<Line, Word[]>;
-  unplaced: Unplaced[];
-  /** Whether it saw a script that it cannot read. */
-  foreign: boolean;
-}
 
 /** Without the forced opening the model describes instead. Left alone, it also stops after the first block of text. */
 const QUERY: Query = {
@@ -31,37 +28,49 @@ const QUERY: Query = {
 const FEW_LETTERS = 130;
 const SHEET = { lines: 9, atMost: 4 };
 
+/** Print this long, and this clear, needs no second reader. Screens hold more icons than lettering. */
+const PLAIN_PRINT = { letters: 50, sure: 0.97, onScreen: 0.6 };
+
+export function needsSecondReader({ blocks }: Print, kind: Kind): boolean {
+  const lines = blocks.flat(2);
+  if (hasForeignLetters(wordsIn(lines.filter(({ language }) => language !== "en")).filter(isSure))) return false;
+  const words = lines.flatMap(({ words }) => tidied(words));
+  const enough = kind === "screenshot" || kind === "chart" ? PLAIN_PRINT.onScreen : PLAIN_PRINT.sure;
+  return sizeOf(words) < PLAIN_PRINT.letters || sizeOf(words.filter(isSure)) < enough * sizeOf(words);
+}
+
+/** One look at the whole picture if it has little text, and then closer ones at what is still in doubt. */
 export async function readLettering(
-  page: Page,
-  blocks: Line[][],
+  { blocks, frame, dictionaries }: Print,
+  picture: Picture,
   ask: { whole: Ask; sheet?: AskOfSheet },
+  chance: TextChance,
   signal?: AbortSignal,
-): Promise<Lettering> {
-  const lines = blocks.flat();
-  const result: Lettering = { mended: new Map(), unplaced: [], foreign: false };
-  const hear = async (sheet?: Picture): Promise<Said[]> => {
-    const completion = await (sheet ? ask.sheet!(sheet, QUERY, signal) : ask.whole(WHOLE, QUERY, signal));
-    if (!/(?!\p{sc=Latn})\p{L}{2}/u.test(completion.text)) return wordsSaid(completion, await page.dictionary(["en"]));
-    result.foreign = true;
-    return [];
+): Promise<Opinion> {
+  const lines = blocks.flat(2);
+  const opinion: Opinion = { mended: new Map(), unplaced: [] };
+  const wordsOf = (completion: Completion): Said[] => {
+    opinion.foreign = /((?!\p{sc=Latn})\p{L}){2}/u.test(completion.text);
+    return opinion.foreign ? [] : wordsSaid(completion, dictionaries.get("en")!);
   };
-  if (!page.turn.quarters && sizeOf(wordsIn(lines)) <= FEW_LETTERS) {
-    Object.assign(result, weigh(lines, await hear()));
+  if (!frame.quarters && sizeOf(wordsIn(lines)) <= FEW_LETTERS) {
+    Object.assign(opinion, weigh(lines, wordsOf(await ask.whole(WHOLE, QUERY, signal)), chance));
     // A letter or two that it did not see were an ornament.
-    for (const line of lines)
-      if (!result.mended.has(line) && sizeOf(line.words) < 3 && !/\d/.test(line.words[0].text))
-        result.mended.set(line, []);
+    const isOrnament = (line: Line): boolean =>
+      !opinion.mended.has(line) && sizeOf(line.words) < 3 && !/\d/.test(line.words[0].text);
+    for (const line of lines.filter(isOrnament)) opinion.mended.set(line, []);
   }
 
   const inDoubt = (line: Line): boolean =>
-    line.evident && !tidied(result.mended.get(line) ?? line.words).every(result.mended.has(line) ? isQuoted : isSure);
-  const parts = blocks.flatMap((block) => chunk(block, SHEET.lines)).filter((part) => part.some(inDoubt));
+    line.evident && !tidied(opinion.mended.get(line) ?? line.words).every(opinion.mended.has(line) ? isQuoted : isSure);
+  const parts = blocks.flatMap((block) => chunk(block.flat(), SHEET.lines)).filter((part) => part.some(inDoubt));
+  const page = once(() => turnedBy(pageOf(picture), frame));
   for (const sheet of inSheets(parts).slice(0, SHEET.atMost)) {
-    if (result.foreign || !ask.sheet) break;
-    const { mended } = weigh(sheet.flat(), await hear(sheetOf(page.grey, sheet)));
-    for (const [line, words] of mended) if (inDoubt(line)) result.mended.set(line, words);
+    if (opinion.foreign || !ask.sheet) break;
+    const { mended } = weigh(sheet.flat(), wordsOf(await ask.sheet(sheetOf(page(), sheet), QUERY, signal)));
+    for (const [line, words] of mended) if (inDoubt(line) || !opinion.mended.has(line)) opinion.mended.set(line, words);
   }
-  return result;
+  return opinion;
 }
 
 function inSheets(parts: Line[][]): Line[][][] {

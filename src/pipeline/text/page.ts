@@ -5,9 +5,10 @@ import { COLUMN_MODEL, OCR_MODELS, type Language } from "../../shared/languages.
 import { covers, findLines, type Candidate } from "./find-lines.ts";
 import { widthOf, type Grey } from "./grey.ts";
 import type { Ocr } from "./ocr.ts";
+import { withSigns } from "./signs.ts";
 import { stripOf, type Cut } from "./strip.ts";
 import type { Dictionary } from "./traineddata.ts";
-import { turnedBy, type Turn, type Turned } from "./turn.ts";
+import { frameOf, turnedBy, type Frame, type Turn } from "./turn.ts";
 import type { Word } from "./word.ts";
 
 /** Two ways to cut a line out. Where they read alike, the reading is likelier to be right. */
@@ -18,19 +19,23 @@ const CUTS: Cut[] = [
 /** Fences, keys and windows also stand in rows, but seldom on plain paper. `width` is in heights. */
 const EVIDENT = { letters: 4.5, width: 2.5, contrast: 45, plainness: 0.85 };
 
+/** On blank paper any faint speck near the letters is a sign, such as a decimal point. */
+const BLANK_PAPER = { plainness: 0.97, halo: 7 };
+
 export class Page {
   readonly candidates: Candidate[];
   readonly grey: Grey;
-  readonly inPicture: Turned["inPicture"];
+  readonly frame: Frame;
   readonly cutOf = memoize((line: Candidate) => pick(stripOf(line, CUTS[0]), ["plainness", "dots"]));
   private readonly readings = new Map<string, Word[]>();
 
   constructor(
     private readonly ocr: () => Promise<Ocr>,
     original: Grey,
-    readonly turn: Turn,
+    turn: Turn,
   ) {
-    ({ grey: this.grey, inPicture: this.inPicture } = turnedBy(original, turn));
+    this.grey = turnedBy(original, turn);
+    this.frame = frameOf(original, turn);
     this.candidates = findLines(this.grey);
   }
 
@@ -66,9 +71,14 @@ export class Page {
     if (!this.readings.has(key)) {
       await throwIfCancelled(signal);
       // A quarter turn makes columns into rows, and leaves their characters on their sides.
-      const model = language === "ja" && this.turn.quarters === 1 ? COLUMN_MODEL : OCR_MODELS[language];
-      const strip = stripOf(line, { ...CUTS[cut], strict: this.cutOf(line).plainness < EVIDENT.plainness });
-      this.readings.set(key, strip.isBlank ? [] : await (await this.ocr()).read(strip, model));
+      const model = language === "ja" && this.frame.quarters === 1 ? COLUMN_MODEL : OCR_MODELS[language];
+      const { plainness } = this.cutOf(line);
+      const strip = stripOf(line, {
+        ...CUTS[cut],
+        ...(plainness < EVIDENT.plainness && { strict: true }),
+        ...(plainness > BLANK_PAPER.plainness && { halo: BLANK_PAPER.halo }),
+      });
+      this.readings.set(key, strip.isBlank ? [] : withSigns(await (await this.ocr()).read(strip, model), strip));
     }
     return this.readings.get(key)!;
   }

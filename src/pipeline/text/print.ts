@@ -1,43 +1,41 @@
 /** Reads a page's likely lines with OCR, and keeps those that prove to be text. */
-import { maxBy, sortBy, sumBy, uniq } from "es-toolkit";
+import { maxBy, sortBy, sumBy } from "es-toolkit";
 import { area, enclose, overlap, type Box } from "../../image/geometry.ts";
 import { isLatin, type Language } from "../../shared/languages.ts";
 import { ofTwoCuts, ofTwoLanguages } from "./combine.ts";
 import { covers, type Candidate } from "./find-lines.ts";
 import { heightOf, shared, widthOf } from "./grey.ts";
 import type { Page } from "./page.ts";
-import { withSpellingChecked } from "./spelling.ts";
-import {
-  hasForeignLetters,
-  isQuoted,
-  isSure,
-  lettersOf,
-  meanConfidence,
-  sizeOf,
-  tidied,
-  wordsIn,
-  type Line,
-  type Word,
-} from "./word.ts";
+import { isKnown, withSpellingChecked } from "./spelling.ts";
+import { withoutStrays } from "./strays.ts";
+import type { Dictionary } from "./traineddata.ts";
+import { hasForeignLetters, isQuoted, isSure, meanConfidence, sizeOf, wordsIn, type Line, type Word } from "./word.ts";
 
 /** Photos hold any number of things in rows. These many may fail before we stop looking. */
 const FAILURES = { long: 30, short: 60 };
+/** A first reading with less confidence than this is not worth another. */
+const PROMISING = 0.35;
 const MAX_LINES = 400;
 const TRIES_FOR_A_PLACE = 3;
 /** Under this many letters, a line could as well be an icon or an eye. */
-const SHORT = { letters: 3, plainness: 0.85, contrast: 45, sameHeight: 1.35 };
+const SHORT = { letters: 3, plainness: 0.85, contrast: 30 };
 
-export async function readPrint(page: Page, languages: Language[], signal?: AbortSignal): Promise<Line[]> {
+export async function readPrint(
+  page: Page,
+  languages: Language[],
+  signal?: AbortSignal,
+  candidates = page.candidates,
+): Promise<Line[]> {
   const dictionary = await page.dictionary(languages);
   const sources = new Map<Line, Candidate>();
   const read = async (candidate: Candidate): Promise<Line> => {
-    const line = await readLine(page, candidate, languages, signal);
+    const line = await readLine(page, candidate, languages, dictionary, signal);
     sources.set(line, candidate);
     return line;
   };
   const tried: Line[] = [];
   const failures = { long: 0, short: 0 };
-  for (const candidate of page.candidates) {
+  for (const candidate of candidates) {
     const length = candidate.letters < SHORT.letters ? "short" : "long";
     const rivals = tried.filter(
       ({ box, height }) => covers(box, candidate.box) && (height < 2.5 * candidate.height || length === "short"),
@@ -61,7 +59,7 @@ export async function readPrint(page: Page, languages: Language[], signal?: Abor
     const height = Math.max(longest.height, heightOf(box) - Math.abs(longest.slope) * widthOf(box));
     tried.push(await read({ ...longest, box, height, letters: sumBy(pieces, (piece) => sources.get(piece)!.letters) }));
   }
-  return withoutStrays(withSpellingChecked(withoutRepeats(bestForEachPlace(tried)), dictionary));
+  return withoutStrays(withSpellingChecked(withoutRepeats(bestForEachPlace(tried))));
 }
 
 const worth = ({ words }: Line): number =>
@@ -77,24 +75,41 @@ const settles = (line: Line, { box, height, letters }: Candidate): boolean =>
 const standsClear = (page: Page, candidate: Candidate): boolean =>
   candidate.contrast >= SHORT.contrast && page.cutOf(candidate).plainness >= SHORT.plainness;
 
-async function readLine(page: Page, candidate: Candidate, languages: Language[], signal?: AbortSignal): Promise<Line> {
+async function readLine(
+  page: Page,
+  candidate: Candidate,
+  languages: Language[],
+  dictionary: Dictionary,
+  signal?: AbortSignal,
+): Promise<Line> {
+  const read = async (language: Language, cut: 0 | 1): Promise<Word[]> =>
+    (await page.read(candidate, language, cut, signal)).map((word) => ({
+      ...word,
+      known: isKnown(word.text, dictionary),
+    }));
   const { box, height, slope } = candidate;
   const evident = page.isEvident(candidate);
   const readings: { language: Language; words: Word[] }[] = [];
   for (const language of languages) {
-    const words = await page.read(candidate, language, 0, signal);
+    const words = await read(language, 0);
     readings.push({ language, words });
     // English is sure of words that have lost their accents.
     const rest = languages.slice(readings.length);
-    if (words.length && words.every(isSure) && !(language === "en" && rest.some(isLatin))) break;
+    const mayLackAccents =
+      rest.some(isLatin) && (language === "en" || !words.every(({ known }) => known)) && page.cutOf(candidate).dots > 0;
+    if (words.length && words.every(isSure) && !mayLackAccents) break;
+    if (!evident && meanConfidence(words) < PROMISING && rest.every(isLatin) && isLatin(language)) break;
   }
   const best = maxBy(
     readings,
     ({ words }) => meanConfidence(words) + (hasForeignLetters(words.filter(isSure)) ? 0.03 : 0),
   )!;
   let { words } = best;
-  if ((evident || meanConfidence(words) > 0.35) && (!words.every(isSure) || sizeOf(words) <= SHORT.letters)) {
-    words = ofTwoCuts(words, await page.read(candidate, best.language, 1, signal));
+  if (
+    (evident || meanConfidence(words) > PROMISING) &&
+    (!words.every((word) => isSure(word) && word.known) || sizeOf(words) <= SHORT.letters)
+  ) {
+    words = ofTwoCuts(words, await read(best.language, 1));
   }
   for (const other of readings.filter((reading) => reading !== best)) {
     // Between Latin languages, a word that its own cannot read is no safer in one that lacks its accents.
@@ -107,7 +122,7 @@ const inkOf = ({ words }: Line): Box => enclose(words.map(({ box }) => box));
 
 /** A row of accents, taken for a line, is cut out with the letters beneath it. */
 const isRival = (a: Line, b: Line): boolean =>
-  covers(a.box, b.box) || overlap(inkOf(a), inkOf(b)) > 0.7 * Math.min(area(inkOf(a)), area(inkOf(b)));
+  covers(a.box, b.box) || overlap(inkOf(a), inkOf(b)) > 0.45 * Math.min(area(inkOf(a)), area(inkOf(b)));
 
 function bestForEachPlace(lines: Line[]): Line[] {
   const kept: Line[] = [];
@@ -140,27 +155,5 @@ function withoutRepeats(lines: Line[]): Line[] {
     const better = wordsIn(lines.slice(0, index).filter((other) => inOneRow(line, other))).filter(isQuoted);
     const words = line.words.filter(({ box }) => !better.some((word) => covers(word.box, box)));
     return words.length ? { ...line, words } : [];
-  });
-}
-
-/** A very short line counts only among others of its size, as on an axis or in a table. */
-function withoutStrays(lines: Line[]): Line[] {
-  const lengthOf = ({ words }: Line): number => sizeOf(words.filter(isQuoted));
-  return lines.filter((line) => {
-    if (line.evident || lengthOf(line) > SHORT.letters) return true;
-    if (!lengthOf(line) || !tidied(line.words).every(isSure))
-      return lengthOf(line) === 0 && sizeOf(line.words) > SHORT.letters;
-    const alike = lines.filter(
-      ({ height, words }) =>
-        words.every(isSure) && Math.max(height / line.height, line.height / height) < SHORT.sameHeight,
-    );
-    const text = lettersOf(line.words.map(({ text }) => text).join(""));
-    if (lengthOf(line) === SHORT.letters) return true;
-    if (text.length > 1) return alike.length > 1;
-    const isFigure = /\d/.test(text);
-    const kin = wordsIn(alike.filter((other) => isFigure || lengthOf(other) === 1)).filter(
-      (word) => /\d/.test(word.text) === isFigure,
-    );
-    return uniq(kin.map(({ text }) => lettersOf(text))).length >= (isFigure ? 3 : 4);
   });
 }

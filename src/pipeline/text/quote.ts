@@ -1,15 +1,44 @@
 /** Decides what of a page may be quoted, and writes it down. */
-import { countBy, maxBy, median, round, uniq } from "es-toolkit";
+import { maxBy, median, round, union } from "es-toolkit";
 import { centre, enclose, type Box } from "../../image/geometry.ts";
 import { isLatin, type Language } from "../../shared/languages.ts";
-import { likeliest } from "./choose-languages.ts";
 import { isRightToLeft } from "./combine.ts";
 import { layOut, type Block } from "./layout.ts";
 import type { Page } from "./page.ts";
-import type { TextBlock, TextLine } from "./reading.ts";
+import type { Reading, TextBlock, TextLine } from "./reading.ts";
 import { rulesOn } from "./rules.ts";
-import { hasForeignLetters, isQuoted, sizeOf, textOf, wordsIn, type Line } from "./word.ts";
+import type { Opinion } from "./second-opinion.ts";
+import { isKnown } from "./spelling.ts";
+import type { Dictionary } from "./traineddata.ts";
+import { inPicture, type Frame } from "./turn.ts";
+import {
+  hasForeignLetters,
+  isQuoted,
+  meanConfidence,
+  sizeOf,
+  textOf,
+  tidied,
+  wordsIn,
+  type Line,
+  type Word,
+} from "./word.ts";
 
+export type Dictionaries = Map<Language, Dictionary>;
+
+/** What OCR made of a picture. */
+export interface Print {
+  frame: Frame;
+  /** Of the languages that it was read in. */
+  dictionaries: Dictionaries;
+  blocks: Block<Line>[];
+  /** Text that runs another way than the rest. */
+  sideways: TextBlock[];
+}
+
+/** Less unread text than this, in letters and as a share of all, is a watermark or an ornament. */
+const WORTH_ADMITTING = { letters: 8, share: 0.2 };
+/** A line that is not evidently text leaves a gap only if it was nearly read. */
+const NEARLY_READ = { letters: 4, confidence: 0.4 };
 /** In a script that OCR does not know, it is still sure of a word here and there. */
 const LEGIBLE_SHARE = 0.5;
 
@@ -27,14 +56,37 @@ export function inReadingOrder(page: Page, lines: Line[]): Block<Line>[] {
   );
 }
 
-export function isLegible(lines: Line[]): boolean {
+export function quoted({ frame, dictionaries, blocks, sideways }: Print, opinion?: Opinion): Reading {
+  const unplacedAfter = (lines: (Line | undefined)[]): TextBlock[] =>
+    (opinion?.unplaced ?? []).filter(({ after }) => lines.includes(after)).map(({ text }) => ({ lines: [{ text }] }));
+  const result = unplacedAfter([undefined]);
+  let unread = 0;
+  for (const block of blocks) {
+    const mended = block.map((row) =>
+      row.map((line) => ({ ...line, words: tidied(opinion?.mended.get(line) ?? line.words) })),
+    );
+    const rows = mended.map((row) => row.filter(isText)).filter((row) => row.length);
+    if (isLegible(rows.flat())) result.push(written(frame, rows, dictionaries));
+    else unread += sizeOf(wordsIn(rows.flat().filter(({ evident }) => evident)));
+    result.push(...unplacedAfter(block.flat()));
+  }
+  const read = sizeOf(result.flatMap(({ lines }) => lines));
+  const unreadable = unread >= Math.max(WORTH_ADMITTING.letters, WORTH_ADMITTING.share * (read + unread));
+  return { blocks: [...result, ...sideways], unreadable: unreadable || Boolean(opinion?.foreign) };
+}
+
+const isText = ({ words, evident }: Line): boolean =>
+  words.some(isQuoted) ||
+  (evident ? words.length > 0 : sizeOf(words) >= NEARLY_READ.letters && meanConfidence(words) > NEARLY_READ.confidence);
+
+function isLegible(lines: Line[]): boolean {
   const words = wordsIn(lines.filter(({ evident, words }) => evident || words.some(isQuoted)));
   return sizeOf(words.filter(isQuoted)) > LEGIBLE_SHARE * sizeOf(words);
 }
 
 /** A tab parts the cells of a row. */
-export function written(page: Page, rows: Block<Line>, languages: Language[]): TextBlock {
-  const placed = (box: Box): Box => page.inPicture(box).map((edge) => round(edge, 4)) as Box;
+export function written(frame: Frame, rows: Block<Line>, dictionaries: Dictionaries): TextBlock {
+  const placed = (box: Box): Box => inPicture(box, frame).map((edge) => round(edge, 4)) as Box;
   const lines = rows.map((cells): TextLine => ({
     text: cells.map(({ words }) => textOf(words)).join("\t"),
     box: placed(enclose(cells.map(({ box }) => box))),
@@ -42,20 +94,20 @@ export function written(page: Page, rows: Block<Line>, languages: Language[]): T
       .filter(isQuoted)
       .map(({ text, box, confidence }) => ({ text, box: placed(box), confidence })),
   }));
-  return { lines, box: enclose(lines.map(({ box }) => box!)), language: languageIn(rows.flat(), languages) };
+  return { lines, box: enclose(lines.map(({ box }) => box!)), language: languageIn(rows.flat(), dictionaries) };
 }
 
-/** Most Latin models read each other's words, so the words themselves decide among them. */
-function languageIn(lines: Line[], languages: Language[]): Language | undefined {
-  const words = wordsIn(lines).filter(isQuoted);
-  const text = words.map(({ text }) => text).join("");
-  if (!/\p{L}/u.test(text)) return undefined;
-  const counts = countBy(lines, ({ language }) => language);
-  const readIn = uniq(lines.map(({ language }) => language));
-  const commonest = (among: Language[]): Language | undefined => maxBy(among, (language) => counts[language]);
-  if (/(?!\p{sc=Latn})\p{L}/u.test(text)) return commonest(readIn.filter((language) => !isLatin(language)));
-  const latin = languages.filter(isLatin);
-  if (hasForeignLetters(words))
-    return commonest(readIn.filter((language) => language !== "en" && isLatin(language))) ?? latin[0];
-  return likeliest(words, latin).at(0) ?? latin[0];
+/** Latin models read each other's words, so the dictionaries decide among them. They all hold much English. */
+function languageIn(lines: Line[], dictionaries: Dictionaries): Language | undefined {
+  const words = wordsIn(lines).filter((word) => isQuoted(word) && /\p{L}/u.test(word.text));
+  if (!words.length) return undefined;
+  const latin = words.filter(({ text }) => /\p{sc=Latn}/u.test(text));
+  const other = lines.filter(({ language }) => !isLatin(language));
+  if (other.length && latin.length < words.length) return maxBy(other, ({ words }) => sizeOf(words))!.language;
+  const languages = union<Language>(["en"], [...dictionaries.keys()].filter(isLatin));
+  const knownIn = (language: Language): Word[] =>
+    latin.filter(
+      (word) => isKnown(word.text, dictionaries.get(language)!) && !(language === "en" && hasForeignLetters([word])),
+    );
+  return maxBy(languages, (language) => sizeOf(knownIn(language)));
 }

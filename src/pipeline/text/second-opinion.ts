@@ -2,6 +2,7 @@
 import { maxBy, meanBy } from "es-toolkit";
 import { enclose, type Box } from "../../image/geometry.ts";
 import { align, type Pair } from "./align.ts";
+import type { TextChance } from "./read.ts";
 import type { Said } from "./transcript.ts";
 import { CONFIDENCE, isQuoted, isSure, lettersOf, meanConfidence, sizeOf, type Line, type Word } from "./word.ts";
 
@@ -14,20 +15,22 @@ export interface Unplaced {
 export interface Opinion {
   mended: Map<Line, Word[]>;
   unplaced: Unplaced[];
+  /** Whether the captioner saw a script that it cannot read. */
+  foreign?: boolean;
 }
 
 const SAME_LINE = 0.4;
 /** What the captioner's probability and its likeness to OCR's letters must add up to. */
 const SUPPORT = 1.1;
-/** For words that nothing bears out: a run of them as a whole, and each one. */
-const ALONE = { run: 0.6, word: 0.35 };
+/** For words that nothing bears out: a run of them as a whole, and each one. The model reads something into any picture. */
+const ALONE = { run: { likely: 0.55, possible: 0.75, none: 1 }, word: 0.35 };
 const SURE_OF_SPACES = 0.8;
 const SURE_OF_NAME = 0.8;
 /** OCR is never quite sure, and is wrong far more often than its doubt says. */
 const OCR_DOUBT = { known: 2.5, unknown: 6 };
 const AGREED = 0.97;
 
-export function weigh(lines: Line[], said: Said[]): Opinion {
+export function weigh(lines: Line[], said: Said[], chance: TextChance = "likely"): Opinion {
   const owners = new Map<Said, Line>();
   const mended = new Map<Line, Word[]>();
   const matchOf = (line: Line): { line: Line; pairs: Pair<Word, Said>[]; likeness: number } => ({
@@ -47,10 +50,10 @@ export function weigh(lines: Line[], said: Said[]): Opinion {
     for (const word of pairs.flatMap(({ said }) => said)) owners.set(word, line);
     mended.set(
       line,
-      pairs.flatMap((pair, index) => settled(pair, boxOf(pairs, index))),
+      pairs.flatMap((pair, index) => settled(pair, boxOf(pairs, index), line.evident)),
     );
   }
-  return { mended, unplaced: unplacedIn(said, owners, lines) };
+  return { mended, unplaced: unplacedIn(said, owners, lines, chance) };
 }
 
 function boxOf(pairs: Pair<Word, Said>[], index: number): Box {
@@ -59,7 +62,7 @@ function boxOf(pairs: Pair<Word, Said>[], index: number): Box {
   return enclose((near.length ? near : pairs.flatMap((pair) => pair.seen)).map(({ box }) => box));
 }
 
-function settled({ seen, said, likeness }: Pair<Word, Said>, box: Box): Word[] {
+function settled({ seen, said, likeness }: Pair<Word, Said>, box: Box, evident: boolean): Word[] {
   if (!said.length) return seen;
   const probability = Math.min(...said.map(({ probability }) => probability));
   const theirs = (confidence: number): Word[] =>
@@ -74,6 +77,18 @@ function settled({ seen, said, likeness }: Pair<Word, Said>, box: Box): Word[] {
     if (its && (respaced || contracted || !seen.every(isQuoted))) return theirs(AGREED);
     return seen.map((word) => ({ ...word, confidence: Math.max(word.confidence, AGREED) }));
   }
+  // Glare or a change of colour leaves OCR a part of a word.
+  const isPart =
+    ours.length > 1 &&
+    new RegExp([...ours].join(".*"), "u").test(its) &&
+    its.length > ours.length + Number(!said[0].known);
+  if (
+    isPart &&
+    probability >= ALONE.word &&
+    !/\d/.test(its) &&
+    !(evident && seen.every((word) => word.known && isSure(word)))
+  )
+    return theirs(CONFIDENCE.sure);
   // Context makes a word likely, but says nothing for a figure or a name.
   const plausible = said.every(({ text, known }) => known && !/\d/.test(text)) || probability >= SURE_OF_NAME;
   const supported = plausible && probability + likeness >= SUPPORT;
@@ -88,7 +103,7 @@ function inCaseOf(seen: Word[], text: string): string {
   return /\p{Lu}{2}/u.test(printed) && !/\p{Ll}/u.test(printed) ? bare.toUpperCase() : bare;
 }
 
-function unplacedIn(said: Said[], owners: Map<Said, Line>, lines: Line[]): Unplaced[] {
+function unplacedIn(said: Said[], owners: Map<Said, Line>, lines: Line[], chance: TextChance): Unplaced[] {
   const runs: { words: Said[]; after?: Line }[] = [];
   let after: Line | undefined;
   said.forEach((word, index) => {
@@ -105,7 +120,7 @@ function unplacedIn(said: Said[], owners: Map<Said, Line>, lines: Line[]): Unpla
     if (!lettered.length) continue;
     const certainty = Math.exp(meanBy(lettered, ({ probability }) => Math.log(probability)));
     const repeats = lettered.every(({ text }) => known.includes(lettersOf(text)));
-    if (repeats || certainty < ALONE.run || lettered.some(({ probability }) => probability < ALONE.word)) {
+    if (repeats || certainty < ALONE.run[chance] || lettered.some(({ probability }) => probability < ALONE.word)) {
       // Once it has begun to guess, it goes on fluently from its own words.
       if (said.slice(said.indexOf(words[0])).some((word) => owners.has(word))) continue;
       break;

@@ -39,7 +39,7 @@ export function stripOf(line: Candidate, cut: Cut): Strip {
   const sampled = sample(line, left, stepAcross, step);
   const { width, height, data } = sampled;
   const { own, dots } = ownInk(sampled, line.level, cut.strict);
-  const near = spread(own, width, cut.halo);
+  const [near, nearOther] = [spread(own, OWN, width, cut.halo), spread(own, OTHER, width, 2)];
   const [inks, papers] = [new Uint32Array(256), new Uint32Array(256)];
   let [top, bottom] = [height, 0];
   for (let at = 0; at < data.length; at++) {
@@ -58,7 +58,8 @@ export function stripOf(line: Candidate, cut: Cut): Strip {
   const around = new Uint32Array(256);
   for (let at = top * width; at < bottom * width; at++) {
     if (!near[at]) around[data[at]] += Number(at % width > side && at % width < width - side);
-    else if (own[at] !== OTHER) clean[at + (margin - top) * width] = (270 * (data[at] - ink)) / (paper - ink);
+    else if (own[at] === OWN || !nearOther[at])
+      clean[at + (margin - top) * width] = (270 * (data[at] - ink)) / (paper - ink);
   }
   const [middleX, middleY] = centre(line.box);
   return {
@@ -170,13 +171,13 @@ function dotsAmong(blobs: Blob[], lineHeight: number): number {
   ).length;
 }
 
-function spread(own: Uint8Array, width: number, reach: number): Uint8Array {
-  const near = new Uint8Array(own.length);
-  for (let at = 0; at < own.length; at++) {
-    if (own[at] !== OWN) continue;
-    for (let row = at - reach * width; row <= at + reach * width; row += width)
-      for (let to = row - reach; to <= row + reach; to++) near[to] = 1;
-  }
+/** Marks all within `reach` of one kind of ink. */
+function spread(own: Uint8Array, kind: number, width: number, reach: number): Uint8Array {
+  const [across, near] = [new Uint8Array(own.length), new Uint8Array(own.length)];
+  for (let at = 0; at < own.length; at++)
+    if (own[at] === kind) for (let step = -reach; step <= reach; step++) across[at + step] = 1;
+  for (let at = 0; at < own.length; at++)
+    if (across[at]) for (let step = -reach; step <= reach; step++) near[at + step * width] = 1;
   return near;
 }
 

@@ -1,7 +1,7 @@
 /** The parts of one of Tesseract's model files that we use ourselves. The file opens with each part's offset, or -1. */
-import { capitalize, range } from "es-toolkit";
+import { range } from "es-toolkit";
 
-/** Whether a language has this word, in any case. */
+/** Whether a language has this word. */
 export type Dictionary = (word: string) => boolean;
 
 const PART = { settings: 0, words: 19, characters: 21 };
@@ -36,5 +36,5 @@ export function dictionaryOf(model: ArrayBuffer): Dictionary {
       if (flags & FLAG.lastEdge) return false;
     }
   };
-  return (word) => [word, word.toLowerCase(), capitalize(word)].some((form) => has([...form], 0));
+  return (word) => has([...word], 0);
 }

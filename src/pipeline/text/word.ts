@@ -54,12 +54,8 @@ export const wordsIn = (lines: Line[]): Word[] => lines.flatMap(({ words }) => w
 
 /** Without what icons and specks at the ends of a line were read as. */
 export function tidied(words: Word[]): Word[] {
-  const isSpeck = (word: Word): boolean => (sizeOf([word]) < 2 && !isQuoted(word)) || /^[|_~©®@«»=]+$/.test(word.text);
-  // In a sans-serif font, "I" is a bare stroke. Before a capital or a figure it is a divider.
-  const spelt = words.map((word, index) =>
-    word.text === "|" && /^\p{Ll}/u.test(words[index + 1]?.text ?? "") ? { ...word, text: "I" } : word,
-  );
-  return dropRightWhile(dropWhile(spelt, isSpeck), isSpeck);
+  const isSpeck = (word: Word): boolean => (sizeOf([word]) < 2 && !isQuoted(word)) || /^[|_~©®@«»=•]+$/.test(word.text);
+  return dropRightWhile(dropWhile(words, isSpeck), isSpeck);
 }
 
 /** One gap stands for each run of words that could not be read. */
