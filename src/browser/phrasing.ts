@@ -1,5 +1,5 @@
 /** A description as the reader hears it. */
-import { captionOf, imageTextOf } from "../shared/description.ts";
+import { captionOf, GAP, quotationsOf } from "../shared/description.ts";
 import type { ListedPicture, Worded } from "../shared/protocol.ts";
 import { shortened } from "../shared/shorten.ts";
 import { t } from "./strings.ts";
@@ -11,18 +11,37 @@ export interface Phrasing {
   videoStill?: boolean;
 }
 
-export const spokenCaption = (description: Worded): string => description.translation?.text ?? captionOf(description);
+/** Screen readers pass over brackets and dots. */
+const withSpokenGaps = (text: string): string => text.replaceAll(GAP, t("textGap"));
+
+export const spokenCaption = (description: Worded): string =>
+  withSpokenGaps(description.translation?.text ?? captionOf(description));
 
 /** One after the other, with a pause between them. */
 export const joined = (first: string, second: string): string =>
-  first ? `${first}${/[.!?:;,…。！？：]$/.test(first) ? "" : "."} ${second}` : second;
+  first ? `${first}${/[.!?:;,…。！？：।؟]["'”’)]?$/.test(first) ? "" : "."} ${second}` : second;
+
+/** The picture's text, line by line. */
+export const quotedLines = (description: Worded): { text: string; lang?: string }[] =>
+  quotationsOf(description).flatMap(({ text, language }) =>
+    withSpokenGaps(text)
+      .split("\n")
+      .map((line) => ({ text: line, lang: language })),
+  );
+
+/** A name has no lines, so pauses stand for the ends of blocks, and of a table's rows and cells. */
+export const spokenText = (description: Worded): string =>
+  quotationsOf(description)
+    .flatMap(({ text }) => (text.includes("\t") ? text.split("\n") : text))
+    .map((text) => withSpokenGaps(text).replaceAll("\t", ", ").replaceAll("\n", " "))
+    .reduce(joined, "");
 
 /** For someone about to post the picture. */
 export const defectsOf = ({ defects = [] }: Worded): string => defects.map((defect) => t(`defect_${defect}`)).join(" ");
 
 /** The marker comes first, so that nobody takes our words for the author's. */
 export function phrase(description: Worded, { shortMarker, detail, videoStill }: Phrasing): string {
-  const imageText = imageTextOf(description);
+  const imageText = spokenText(description);
   const words = `${videoStill ? `${t("videoStill")} ` : ""}${spokenCaption(description)}`;
   const shows = `${t(shortMarker ? "shortMarker" : "marker")} ${words}`;
   if (!imageText) return shows;

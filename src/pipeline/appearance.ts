@@ -13,7 +13,7 @@ import { FINE_KINDS, PHOTO_PROMPT, type FineKind, type KindEntry } from "./kinds
 import { SURE } from "./regions/calibration.ts";
 import type { LabelScores } from "./regions/label-scores.ts";
 import { patchHead } from "./regions/patch-head.ts";
-import type { TextChance } from "./text/read.ts";
+import type { TextChance } from "./text/reading.ts";
 
 export const TRAITS = ["text", "blurred", "child", "soft", "cutOff"] as const;
 export type Flaw = "blank" | "dark" | "blurred";

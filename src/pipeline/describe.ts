@@ -1,11 +1,9 @@
 /** The whole pipeline: analyse a picture once, then describe it, say more, or answer questions. */
-import { once } from "es-toolkit";
 import { Lexicon } from "../english/lexicon.ts";
 import { fixedPhrase, type PhraseKey } from "../english/phrases.ts";
 import { completed, withoutCourtesy } from "../english/questions.ts";
 import { vocabularyOf, type Vocabulary } from "../english/vocabulary.ts";
 import { crop, padded, viewOf } from "../image/framing.ts";
-import { WHOLE, type Box } from "../image/geometry.ts";
 import type { Picture } from "../image/picture.ts";
 import { parseJson, weightsOf, type ModelFiles } from "../models/base/files.ts";
 import { generate, type Completion, type Query } from "../models/base/generate.ts";
@@ -39,7 +37,7 @@ import { withChances } from "./regions/calibration.ts";
 import { LabelScorer, WINDOWS } from "./regions/label-scores.ts";
 import { Planner } from "./regions/planner.ts";
 import { Stopwatch } from "./stopwatch.ts";
-import { loadOcr } from "./text/ocr.ts";
+import { Ocr } from "./text/ocr.ts";
 import { PictureReader } from "./text/reader.ts";
 import type { ReadOptions } from "./text/reading.ts";
 import { captionOfPicture, type Parts } from "./wording.ts";
@@ -53,7 +51,7 @@ interface Namer {
 
 export class Describer {
   readonly stopwatch = new Stopwatch();
-  private readonly ocrEngine = once(() => loadOcr(this.files));
+  private readonly ocr = new Ocr((name) => this.files(name));
 
   private constructor(
     readonly model: VisionLanguageModel,
@@ -189,15 +187,15 @@ export class Describer {
     picture: Picture,
     appearance: Appearance,
   ): Pick<Analysis, "fullImage" | "print" | "text" | "title" | "remember"> {
-    const encode = async (part: Box, signal?: AbortSignal): Promise<Floats> => {
+    const encode = async (seen: Picture, signal?: AbortSignal): Promise<Floats> => {
       await throwIfCancelled(signal);
-      return (await this.model.encode(padded(crop(picture, part)), "full")).tokens;
+      return (await this.model.encode(padded(seen), "full")).tokens;
     };
     const remember = memory();
-    const whole = (signal?: AbortSignal): Promise<Floats> => remember("whole", () => encode(WHOLE, signal));
-    const ask = async (part: Box, query: Query, signal?: AbortSignal): Promise<Completion> =>
-      generate(this.model, await (part === WHOLE ? whole(signal) : encode(part, signal)), query, signal);
-    const reader = new PictureReader(this.ocrEngine, ask, picture, appearance);
+    const whole = (signal?: AbortSignal): Promise<Floats> => remember("whole", () => encode(picture, signal));
+    const ask = async (query: Query, signal?: AbortSignal, sheet?: Picture): Promise<Completion> =>
+      generate(this.model, await (sheet ? encode(sheet, signal) : whole(signal)), query, signal);
+    const reader = new PictureReader(this.ocr, ask, picture, appearance);
     return {
       title: async (options) => (appearance.kind === "chart" && !appearance.flaw ? reader.title(options) : ""),
       fullImage: whole,

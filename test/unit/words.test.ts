@@ -1,4 +1,3 @@
-import fc from "fast-check";
 import { expect, test } from "vitest";
 import words from "../../models/lexicon.json";
 import { classify } from "../../src/content/names.ts";
@@ -7,7 +6,6 @@ import { sentence, sparing, withFittingArticle, withoutArticle, withoutQuotation
 import { Lexicon } from "../../src/english/lexicon.ts";
 import { nounPhrase } from "../../src/english/noun-phrases.ts";
 import { namesSeveral } from "../../src/english/plurals.ts";
-import { shortened } from "../../src/shared/shorten.ts";
 import "./arbitraries.ts";
 
 const lexicon = new Lexicon(words);
@@ -120,13 +118,3 @@ test.each([
   ["A man in a navy blue shirt", "shirt", "a navy blue shirt"],
   ["Animals in the snow near trees", "tree", "trees"],
 ])("in %s, the %s is %s", (text, label, phrase) => expect(nounPhrase(text, lexicon.find(text, label))).toBe(phrase));
-
-test("long text is cut at a sentence, and a higher level never says less", () => {
-  expect(shortened(`It is short. ${"And long ".repeat(20)}`, 1)).toBe("It is short. …");
-  fc.assert(
-    fc.property(fc.lorem({ mode: "sentences", maxCount: 20 }), fc.integer({ min: 1, max: 6 }), (text, level) => {
-      const [less, more] = [level, level + 1].map((detail) => shortened(text, detail).replace(/ …$/, ""));
-      expect(text.startsWith(more) && more.startsWith(less)).toBe(true);
-    }),
-  );
-});

@@ -24,9 +24,10 @@ export async function browserReader(): Promise<Reader> {
   let shown: string | undefined;
 
   return {
-    async hear(file, detail, questions, wantsMore) {
+    async hear(file, detail, questions, wantsMore, language = "en") {
       await callBackground(own, "changeSite", { tabId, site: { mode: "request", detail } });
       if (file !== shown) {
+        await page.$eval("html", (html, language) => void (html.lang = language), language);
         const html = `<img src="${site.addressOf(await readFile((shown = file)))}" width="500">`;
         await page.$eval("body", (body, html) => void (body.innerHTML = html), html);
         await page.$eval("img", (image) => image.decode());

@@ -9,6 +9,8 @@ import type { Heard, Reader } from "./reader.ts";
 export interface Asked {
   file: string | null;
   wantsMore?: boolean;
+  /** The language of its text, which the reader is told. */
+  lang?: string;
   qa?: { q: string; a: string }[];
 }
 
@@ -33,7 +35,7 @@ export class Listening {
     const sample = range(count).map((index) => rows[Math.floor((index * rows.length) / count)]);
     const requests = sample.flatMap((row) => levels.map((detail) => ({ row, detail })));
     return each(task, requests, async ({ row, detail }) => {
-      const heard = await this.reader.hear(row.file!, detail, row.qa?.map(({ q }) => q) ?? [], row.wantsMore);
+      const heard = await this.reader.hear(row.file!, detail, row.qa?.map(({ q }) => q) ?? [], row.wantsMore, row.lang);
       if (this.log) await appendFile(this.log, `${JSON.stringify({ file: row.file, detail, ...heard })}\n`);
       return { ...row, ...heard, detail };
     });

@@ -22,7 +22,7 @@ export interface Heard {
 }
 
 export interface Reader {
-  hear(file: string, detail: number, questions: string[], more?: boolean): Promise<Heard>;
+  hear(file: string, detail: number, questions: string[], more?: boolean, language?: string): Promise<Heard>;
   close(): Promise<void>;
 }
 
@@ -38,9 +38,9 @@ export const heardOf = (description: Description, answers: Description[], more?:
 export function nodeReader(describer: Describer): Reader {
   let last: { file: string; analysis: Analysis } | undefined;
   return {
-    async hear(file, detail, questions, wantsMore) {
+    async hear(file, detail, questions, wantsMore, language) {
       if (last?.file !== file) last = { file, analysis: await describer.analyse(await readPicture(file)) };
-      const [{ analysis }, style] = [last, { ...DEFAULT_STYLE, detail }];
+      const [{ analysis }, style] = [last, { ...DEFAULT_STYLE, detail, languages: language ? [language] : [] }];
       const description = await describer.describe(analysis, style);
       const more = wantsMore ? await describer.allOfMore(analysis, description.passages, style) : undefined;
       return heardOf(description, await answersTo(describer, analysis, questions, style), more);

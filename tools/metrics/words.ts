@@ -31,6 +31,24 @@ export function wordF1(text: string, truth: string): number {
   return (2 * shared) / (said.length + wanted.length || 1);
 }
 
+/** The words of a quotation that its transcript lacks. Transcribers and readers may differ about a space or an apostrophe. */
+export function unfoundWords(text: string, truth: string): { quoted: number; unfound: string[] } {
+  const wordsOf = (words: string): string[] =>
+    words
+      .toLowerCase()
+      .replace(/['’]/g, "")
+      .match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+  const [said, wanted] = [wordsOf(text), wordsOf(truth)];
+  const joined = (words: string[], start: number): string[] =>
+    [2, 3].map((count) => words.slice(start, start + count).join(""));
+  const there = new Set([...wanted, ...wanted.flatMap((_, index) => joined(wanted, index))]);
+  const isThere = (word: string, index: number): boolean =>
+    there.has(word) ||
+    joined(said, index).some((longer) => wanted.includes(longer)) ||
+    (index > 0 && joined(said, index - 1).some((longer) => wanted.includes(longer)));
+  return { quoted: said.length, unfound: said.filter((word, index) => !isThere(word, index)) };
+}
+
 const STOP_WORDS = new Set(
   stemsOf(`a an and are as at be but by for from has have i image in into is it its me my of on or our out over photo
     picture s show showing shows some that the their there they this to up very was we were which while who with you your`),

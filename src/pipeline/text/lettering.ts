@@ -1,20 +1,19 @@
 /** Has the captioner read what OCR cannot: handwriting, logos and signs. It reads English only. */
 import { chunk, once } from "es-toolkit";
-import { WHOLE, type Box } from "../../image/geometry.ts";
 import type { Picture } from "../../image/picture.ts";
 import type { Completion, Query } from "../../models/base/generate.ts";
 import type { Kind } from "../../shared/description.ts";
 import { pageOf } from "./grey.ts";
 import type { Print } from "./quote.ts";
-import type { TextChance } from "./read.ts";
+import type { TextChance } from "./reading.ts";
 import { weigh, type Opinion } from "./second-opinion.ts";
 import { sheetOf } from "./sheet.ts";
 import { wordsSaid, type Said } from "./transcript.ts";
 import { turnedBy } from "./turn.ts";
 import { hasForeignLetters, isQuoted, isSure, sizeOf, tidied, wordsIn, type Line } from "./word.ts";
 
-export type Ask = (part: Box, query: Query, signal?: AbortSignal) => Promise<Completion>;
-export type AskOfSheet = (sheet: Picture, query: Query, signal?: AbortSignal) => Promise<Completion>;
+/** Asks about a sheet that we have made, or else about the picture itself. */
+export type Ask = (query: Query, signal?: AbortSignal, sheet?: Picture) => Promise<Completion>;
 
 /** Without the forced opening the model describes instead. Left alone, it also stops after the first block of text. */
 const QUERY: Query = {
@@ -43,7 +42,7 @@ export function needsSecondReader({ blocks }: Print, kind: Kind): boolean {
 export async function readLettering(
   { blocks, frame, dictionaries }: Print,
   picture: Picture,
-  ask: { whole: Ask; sheet?: AskOfSheet },
+  ask: Ask,
   chance: TextChance,
   signal?: AbortSignal,
 ): Promise<Opinion> {
@@ -54,7 +53,7 @@ export async function readLettering(
     return opinion.foreign ? [] : wordsSaid(completion, dictionaries.get("en")!);
   };
   if (!frame.quarters && sizeOf(wordsIn(lines)) <= FEW_LETTERS) {
-    Object.assign(opinion, weigh(lines, wordsOf(await ask.whole(WHOLE, QUERY, signal)), chance));
+    Object.assign(opinion, weigh(lines, wordsOf(await ask(QUERY, signal)), chance));
     // A letter or two that it did not see were an ornament.
     const isOrnament = (line: Line): boolean =>
       !opinion.mended.has(line) && sizeOf(line.words) < 3 && !/\d/.test(line.words[0].text);
@@ -66,8 +65,8 @@ export async function readLettering(
   const parts = blocks.flatMap((block) => chunk(block.flat(), SHEET.lines)).filter((part) => part.some(inDoubt));
   const page = once(() => turnedBy(pageOf(picture), frame));
   for (const sheet of inSheets(parts).slice(0, SHEET.atMost)) {
-    if (opinion.foreign || !ask.sheet) break;
-    const { mended } = weigh(sheet.flat(), wordsOf(await ask.sheet(sheetOf(page(), sheet), QUERY, signal)));
+    if (opinion.foreign) break;
+    const { mended } = weigh(sheet.flat(), wordsOf(await ask(QUERY, signal, sheetOf(page(), sheet))));
     for (const [line, words] of mended) if (inDoubt(line) || !opinion.mended.has(line)) opinion.mended.set(line, words);
   }
   return opinion;

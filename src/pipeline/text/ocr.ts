@@ -20,8 +20,6 @@ const SETTINGS = {
 
 type Loaded = { engine: OCREngine; dictionary: Dictionary };
 
-export const loadOcr = async (files: ModelFiles): Promise<Ocr> => new Ocr(files);
-
 export class Ocr {
   /** The one used last comes last. */
   private readonly engines = new Map<OcrModel, Promise<Loaded>>();

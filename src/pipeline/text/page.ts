@@ -30,7 +30,7 @@ export class Page {
   private readonly readings = new Map<string, Word[]>();
 
   constructor(
-    private readonly ocr: () => Promise<Ocr>,
+    private readonly ocr: Ocr,
     original: Grey,
     turn: Turn,
   ) {
@@ -61,8 +61,7 @@ export class Page {
 
   /** The words of all these languages. */
   async dictionary(languages: Language[]): Promise<Dictionary> {
-    const ocr = await this.ocr();
-    const all = await Promise.all(languages.map((language) => ocr.dictionary(OCR_MODELS[language])));
+    const all = await Promise.all(languages.map((language) => this.ocr.dictionary(OCR_MODELS[language])));
     return (word) => all.some((has) => has(word));
   }
 
@@ -78,7 +77,7 @@ export class Page {
         ...(plainness < EVIDENT.plainness && { strict: true }),
         ...(plainness > BLANK_PAPER.plainness && { halo: BLANK_PAPER.halo }),
       });
-      this.readings.set(key, strip.isBlank ? [] : withSigns(await (await this.ocr()).read(strip, model), strip));
+      this.readings.set(key, strip.isBlank ? [] : withSigns(await this.ocr.read(strip, model), strip));
     }
     return this.readings.get(key)!;
   }

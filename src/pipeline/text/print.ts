@@ -6,10 +6,21 @@ import { ofTwoCuts, ofTwoLanguages } from "./combine.ts";
 import { covers, type Candidate } from "./find-lines.ts";
 import { heightOf, shared, widthOf } from "./grey.ts";
 import type { Page } from "./page.ts";
+import { withSmudgesMarked } from "./smudges.ts";
 import { isKnown, withSpellingChecked } from "./spelling.ts";
 import { withoutStrays } from "./strays.ts";
 import type { Dictionary } from "./traineddata.ts";
-import { hasForeignLetters, isQuoted, isSure, meanConfidence, sizeOf, wordsIn, type Line, type Word } from "./word.ts";
+import {
+  hasForeignLetters,
+  inOneRow,
+  isQuoted,
+  isSure,
+  meanConfidence,
+  sizeOf,
+  wordsIn,
+  type Line,
+  type Word,
+} from "./word.ts";
 
 /** Photos hold any number of things in rows. These many may fail before we stop looking. */
 const FAILURES = { long: 30, short: 60 };
@@ -59,7 +70,8 @@ export async function readPrint(
     const height = Math.max(longest.height, heightOf(box) - Math.abs(longest.slope) * widthOf(box));
     tried.push(await read({ ...longest, box, height, letters: sumBy(pieces, (piece) => sources.get(piece)!.letters) }));
   }
-  return withoutStrays(withSpellingChecked(withoutRepeats(bestForEachPlace(tried))));
+  const lines = withSpellingChecked(withoutRepeats(bestForEachPlace(tried)));
+  return withSmudgesMarked(page.grey, withoutStrays(lines));
 }
 
 const worth = ({ words }: Line): number =>
@@ -132,10 +144,6 @@ function bestForEachPlace(lines: Line[]): Line[] {
   }
   return kept;
 }
-
-const inOneRow = (a: Line, b: Line): boolean =>
-  shared(a.box, b.box, 1) > 0.6 * Math.min(a.height, b.height) &&
-  Math.max(a.height / b.height, b.height / a.height) < 1.7;
 
 function brokenLines(lines: Line[]): Line[][] {
   const rows: Line[][] = [];

@@ -4,12 +4,11 @@ import type { Kind } from "../../shared/description.ts";
 import { readableLanguages, type Language } from "../../shared/languages.ts";
 import { withAxisTitles } from "./axis-titles.ts";
 import { headingOf } from "./heading.ts";
-import { needsSecondReader, readLettering, type Ask, type AskOfSheet } from "./lettering.ts";
+import { needsSecondReader, readLettering, type Ask } from "./lettering.ts";
 import type { Ocr } from "./ocr.ts";
 import { readPrint } from "./print.ts";
 import { inReadingOrder, quoted, written, type Dictionaries, type Print } from "./quote.ts";
-import type { TextChance } from "./read.ts";
-import { NO_TEXT, type Reading, type ReadOptions, type TextBlock } from "./reading.ts";
+import { NO_TEXT, type Reading, type ReadOptions, type TextBlock, type TextChance } from "./reading.ts";
 import { pagesOf, upright } from "./upright.ts";
 
 /** Only results are kept, and no page, which is several times the size of the picture. */
@@ -18,11 +17,10 @@ export class PictureReader {
   private readonly readings = new Map<string, Reading>();
 
   constructor(
-    private readonly ocr: () => Promise<Ocr>,
+    private readonly ocr: Ocr,
     private readonly ask: Ask,
     private readonly picture: Picture,
     private readonly appearance: { kind: Kind; text: TextChance },
-    private readonly askOfSheet?: AskOfSheet,
   ) {}
 
   async text({ signal, languages = [] }: ReadOptions = {}): Promise<Reading> {
@@ -31,9 +29,8 @@ export class PictureReader {
     const key = readableLanguages(languages).join();
     if (!this.readings.has(key)) {
       const print = await this.printed({ signal, languages });
-      const ask = { whole: this.ask, sheet: this.askOfSheet };
       const lettering = needsSecondReader(print, kind)
-        ? await readLettering(print, this.picture, ask, chance, signal)
+        ? await readLettering(print, this.picture, this.ask, chance, signal)
         : undefined;
       const { blocks, unreadable } = quoted(print, lettering);
       this.readings.set(key, { blocks, unreadable: unreadable && chance === "likely" });

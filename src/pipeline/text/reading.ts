@@ -1,6 +1,9 @@
 /** The text of a picture as it is written. Boxes are fractions of the whole picture, and absent where no word was located. */
 import type { Box } from "../../image/geometry.ts";
 
+/** How likely a picture is to hold text, by the look of it. */
+export type TextChance = "none" | "possible" | "likely";
+
 export interface TextWord {
   text: string;
   box: Box;
@@ -9,7 +12,7 @@ export interface TextWord {
 }
 
 export interface TextLine {
-  /** `GAP` stands in it for words that could not be read. */
+  /** `GAP` stands in it for words that could not be read, and a tab parts the cells of a row. */
   text: string;
   box?: Box;
   /** Those that were both read and located. */

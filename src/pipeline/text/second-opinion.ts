@@ -2,7 +2,7 @@
 import { maxBy, meanBy } from "es-toolkit";
 import { enclose, type Box } from "../../image/geometry.ts";
 import { align, type Pair } from "./align.ts";
-import type { TextChance } from "./read.ts";
+import type { TextChance } from "./reading.ts";
 import type { Said } from "./transcript.ts";
 import { CONFIDENCE, isQuoted, isSure, lettersOf, meanConfidence, sizeOf, type Line, type Word } from "./word.ts";
 

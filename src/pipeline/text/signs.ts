@@ -18,7 +18,7 @@ export function withSigns(words: Word[], strip: Strip): Word[] {
       const [x] = centre(strip.boxOf(blob.box[0], blob.box[2]));
       return x >= box[0] && x <= box[2];
     });
-  return words.map((word) => {
+  return inCapitals(words).map((word) => {
     if (/^\D?\d{2,}\D?$/.test(word.text))
       return inks.map((blobs) => withPoint(word, inkOf(word, blobs))).find(Boolean) ?? word;
     const [blob, ...more] = inkOf(word, inks[0]);
@@ -26,6 +26,15 @@ export function withSigns(words: Word[], strip: Strip): Word[] {
       word.text.length <= 2 && blob && !more.length && words.length > 1 ? solidSign(word, blob, inks[0]) : undefined;
     return text ? { ...word, text, confidence: SEEN } : word;
   });
+}
+
+/** Some small letters differ from their capitals only in size, and OCR writes "YoU". */
+function inCapitals(words: Word[]): Word[] {
+  const text = words.map(({ text }) => text).join("");
+  const isShouted = /\p{Lu}{5}/u.test(text) && !/(?![cosuvwxz])\p{Ll}/u.test(text);
+  return isShouted
+    ? words.map((word) => (/^\p{Lu}/u.test(word.text) ? { ...word, text: word.text.toUpperCase() } : word))
+    : words;
 }
 
 /** "4.1" read as "41" is worse than a gap, and becomes one where the point cannot be placed. */
@@ -45,6 +54,7 @@ function withPoint(word: Word, blobs: Blob[]): Word | undefined {
   );
   if (!point) return undefined;
   const before = figures.filter(({ box }) => centre(box)[0] < point.box[0]).length;
+  if (figures[before].box[0] - figures[before - 1].box[2] < 0.22 * height) return undefined;
   if (figures.length !== word.text.length || !/\d\d/.test(word.text.slice(before - 1, before + 1)))
     return { ...word, confidence: 0 };
   const sign = point.box[3] > baseline + 0.12 * height ? "," : ".";

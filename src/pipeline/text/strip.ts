@@ -68,7 +68,7 @@ export function stripOf(line: Candidate, cut: Cut): Strip {
     data: clean,
     plainness: shareNear(around, quantile(around, 0.5), 0.25 * (paper - ink)),
     dots,
-    isBlank: bottom <= top,
+    isBlank: bottom - top < 0.45 * (line.height / step),
     boxOf(from, to) {
       const [x1, x2] = [from, to].map((x) => clamp(left + x * stepAcross, 0, line.page.width));
       const y = middleY + line.slope * ((x1 + x2) / 2 - middleX);

@@ -15,7 +15,7 @@ const UPRIGHT = { share: 0.4, lead: 2, letters: 8 };
 /** Steeper lines than this are found only in pieces. */
 const SLANT = { slope: 0.05, lines: 5 };
 
-export function pagesOf(ocr: () => Promise<Ocr>, picture: Picture): Pages {
+export function pagesOf(ocr: Ocr, picture: Picture): Pages {
   const grey = pageOf(picture);
   return memoize((quarters: number) => {
     const page = new Page(ocr, grey, { quarters, slope: 0 });

@@ -3,6 +3,7 @@ import { dropRightWhile, dropWhile, sumBy } from "es-toolkit";
 import type { Box } from "../../image/geometry.ts";
 import { GAP } from "../../shared/description.ts";
 import type { Language } from "../../shared/languages.ts";
+import { shared } from "./grey.ts";
 
 export interface Word {
   text: string;
@@ -51,6 +52,10 @@ export const meanConfidence = (words: Word[]): number =>
   sumBy(words, ({ text, confidence }) => text.length * confidence) / (sumBy(words, ({ text }) => text.length) || 1);
 
 export const wordsIn = (lines: Line[]): Word[] => lines.flatMap(({ words }) => words);
+
+export const inOneRow = (a: Line, b: Line): boolean =>
+  shared(a.box, b.box, 1) > 0.6 * Math.min(a.height, b.height) &&
+  Math.max(a.height / b.height, b.height / a.height) < 1.7;
 
 /** Without what icons and specks at the ends of a line were read as. */
 export function tidied(words: Word[]): Word[] {

@@ -8,11 +8,24 @@ export interface Line {
   text: string;
   lang?: string;
   quiet?: boolean;
+  /** A line of the picture's own text. */
+  quoted?: boolean;
 }
 
 /** Screen readers pass over all that a page announces until they hear that it has loaded, which Chromium tells them late. */
 const PAGE_SETTLES_MS = 1000;
 const KEPT_MS = 3000;
+
+/** Lines that follow each other in one language, joined. */
+function inRuns(lines: Line[]): Line[] {
+  const runs: Line[] = [];
+  for (const { text, lang } of lines) {
+    const last = runs.at(-1);
+    if (last && (!lang || lang === (last.lang ??= lang))) last.text += ` ${text}`;
+    else runs.push({ text, lang });
+  }
+  return runs;
+}
 
 /** Shows lines at once, and has each spoken when a screen reader can hear it. */
 export function Lines({ lines }: { lines: Line[] }): JSX.Element {
@@ -38,8 +51,8 @@ export function Lines({ lines }: { lines: Line[] }): JSX.Element {
   return (
     <>
       <div class="description">
-        {lines.map(({ text, lang, quiet }) => (
-          <p lang={lang} class={quiet ? "quiet" : undefined}>
+        {lines.map(({ text, lang, quiet, quoted }) => (
+          <p lang={lang} dir={quoted ? "auto" : undefined} class={quoted ? "quoted" : quiet ? "quiet" : undefined}>
             {text}
           </p>
         ))}
@@ -47,8 +60,10 @@ export function Lines({ lines }: { lines: Line[] }): JSX.Element {
       <div class="unseen" aria-live="polite">
         {/* Orca says paragraphs that arrive together in any order. */}
         {saying.map((batch) => (
-          <p key={batch} lang={batch.findLast(({ lang }) => lang)?.lang}>
-            {batch.map(({ text }) => text).join(" ")}
+          <p key={batch} lang={batch.find(({ lang }) => lang)?.lang}>
+            {inRuns(batch).map(({ text, lang }, index, { length }) =>
+              length > 1 ? <span lang={lang}>{`${text} `}</span> : text,
+            )}
           </p>
         ))}
       </div>

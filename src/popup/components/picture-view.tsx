@@ -1,9 +1,10 @@
+import { difference } from "es-toolkit";
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { call } from "../../browser/messages.ts";
-import { defectsOf, phrase, spokenCaption } from "../../browser/phrasing.ts";
+import { defectsOf, phrase, quotedLines, spokenCaption } from "../../browser/phrasing.ts";
 import { t } from "../../browser/strings.ts";
-import { captionOf } from "../../shared/description.ts";
+import { captionOf, quotationsOf } from "../../shared/description.ts";
 import { MAX_QUESTION_LENGTH } from "../../shared/limits.ts";
 import type { Opened, Worded } from "../../shared/protocol.ts";
 import { AltText } from "./alt-text.tsx";
@@ -41,10 +42,16 @@ function linesOf({ opened, additions, answers }: PictureState, { isGuess, showDe
   if (!opened) return [];
   const { authored, description, posting } = opened;
   const line = (text: string, { translation }: Worded): Line => ({ text, lang: translation?.language ?? "en" });
+  const quoted = quotedLines(description).map((line) => ({ ...line, quoted: true }));
   return [
     { text: isGuess ? t("guessed") : "", quiet: true },
     { text: authored ? `${t("authorsText")} ${authored.text}` : "", quiet: true },
-    line(phrase(description, {}), description),
+    line(
+      phrase({ ...description, passages: difference(description.passages, quotationsOf(description)) }, {}),
+      description,
+    ),
+    { text: quoted.length ? t("textMarker") : "" },
+    ...quoted,
     { text: showDefects || posting ? defectsOf(description) : "" },
     ...additions.map((addition) => line(spokenCaption(addition), addition)),
     ...answers.map(({ question, answer }) =>

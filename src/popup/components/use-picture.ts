@@ -2,10 +2,10 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { runJob } from "../../browser/jobs.ts";
 import { call, callHost } from "../../browser/messages.ts";
-import { spokenCaption } from "../../browser/phrasing.ts";
+import { spokenCaption, spokenText } from "../../browser/phrasing.ts";
 import { t } from "../../browser/strings.ts";
 import type { Feedback } from "../../shared/correction.ts";
-import { imageTextOf, passage, quotationsOf, type Answered } from "../../shared/description.ts";
+import { passage, quotationsOf, type Answered } from "../../shared/description.ts";
 import { codeOf, type FailureCode } from "../../shared/failure.ts";
 import type { Opened, Worded } from "../../shared/protocol.ts";
 
@@ -98,7 +98,7 @@ export function usePicture(load: () => Promise<Opened>, startWithMore: boolean):
   };
 
   const plainText = (): string => {
-    const imageText = imageTextOf(latest.state.opened!.description);
+    const imageText = spokenText(latest.state.opened!.description);
     return [...said().map(spokenCaption), ...(imageText ? [`${t("shortTextMarker")} "${imageText}"`] : [])].join(" ");
   };
 

@@ -11,6 +11,7 @@ import { useLoaded } from "../components/hooks.ts";
 import { mount } from "../components/mount.tsx";
 import { useSettings, type SettingsControl } from "../components/use-settings.ts";
 import { CorrectionList } from "./correction-list.tsx";
+import { TextLanguages } from "./languages.tsx";
 
 const CUE_NAMES = { none: "cueNone", sound: "cueSound", speech: "cueSpeech" } as const;
 
@@ -77,6 +78,7 @@ function Options(): JSX.Element | null {
         />
         <Translation {...control} />
       </section>
+      <TextLanguages {...control} />
       <fieldset class="stack">
         <legend>{t("augmentation")}</legend>
         {AUGMENTATIONS.map((kind) => (

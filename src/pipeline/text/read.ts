@@ -1,1 +1,0 @@
-export type TextChance = "none" | "possible" | "likely";
