@@ -67,7 +67,10 @@ export class Descriptions {
     const job = (source: PictureSource): Promise<Described> => {
       if (!picture.source && (addressOf(element) !== address || !element.isConnected)) throw failure("failGone");
       pageMayRead = "blob" in source && source.secret === undefined;
-      const onPartial = (partial: Description): void => void (picture.partial = partial);
+      const onPartial = (partial: Description): void => {
+        picture.partial = partial;
+        if (isCurrent()) this.onChange(picture);
+      };
       return this.run(source, priority, { signal, onPartial, onUntaught });
     };
     const outcome = await (

@@ -78,7 +78,8 @@ export class Tracked {
       this.button = anchor && new MoreButton(element, anchor);
     }
     const text = verdict && this.labelText(preferences);
-    const written = text && JSON.stringify([this.revision, text.final || text.name, preferences.shortMarker]);
+    const written =
+      text && JSON.stringify([this.revision, text.final || !this.outcome || text.name, preferences.shortMarker]);
     if (label?.intact && text && written === this.written && isEqualWith(label.verdict, verdict, sameElement))
       return label.reword(text.name);
     this.unlabel();
@@ -104,7 +105,9 @@ export class Tracked {
   private labelText(preferences: TabPreferences): LabelText | undefined {
     const { outcome } = this;
     const status = (name: string): LabelText => ({ name, language: t("language"), final: false });
-    if (!outcome) return preferences.mode === "auto" ? status(t("waiting")) : undefined;
+    // The caption only rewords the waiting name, so the page cannot tell that the picture has text.
+    const waiting = this.partial && !preferences.translate ? this.listed(preferences).text : t("waiting");
+    if (!outcome) return preferences.mode === "auto" ? status(waiting) : undefined;
     if ("failure" in outcome) return status(`${t("failed")} ${t(outcome.failure)}`);
     const { description, untaught = description, pageMayRead } = outcome;
     const spoken = (words: Worded): string =>

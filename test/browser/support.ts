@@ -12,6 +12,7 @@ import { serve } from "../../tools/harness/serve.ts";
 export * from "../../tools/harness/drive.ts";
 
 export const DESCRIBED = /Appears to be: \S/;
+const STILL_READING = "Still reading its text";
 export const WAITING = "This image is being described.";
 export const photo = (name) => readFileSync(path.join(ROOT, "demo/photos", `${name}.jpg`));
 
@@ -144,7 +145,11 @@ export async function heard(page, selector) {
 
 export async function nameMatching(page, selector, pattern = DESCRIBED, timeout = undefined) {
   let name;
-  await until(async () => pattern.test(({ name } = await heard(page, selector)).name), timeout).catch(() => undefined);
+  // A caption stands alone for a while, which only a pattern that says so is after.
+  const isWanted = () => !name.includes(STILL_READING) || pattern.source.includes(STILL_READING);
+  await until(async () => pattern.test(({ name } = await heard(page, selector)).name) && isWanted(), timeout).catch(
+    () => undefined,
+  );
   expect(name).toMatch(pattern);
   return name;
 }
