@@ -127,7 +127,7 @@ test("a smudged word leaves a mark", async () => {
 
     .toBuffer();
   const page = sharp(
-    await drawn(700, 100, at(345, 58, "Please leave the", 'text-anchor="end"') + at(485, 58, "at the door"), 24),
+    await drawn(700, 100, at(345, 58, "Please leave the", 'text-anchor="end"') + at(502, 58, "at the door"), 24),
   );
   expect(plainText(await read(await page.composite([{ input: smudge, left: 350, top: 30 }]).toBuffer()))).toBe(
     "Please leave the […] at the door",

@@ -1,0 +1,54 @@
+import { readFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { describeMore, expectAccessible, nameMatching, panelOf, until, useBrowser } from "./support.ts";
+
+const serveFixture = (world, name) =>
+  world.routes.set(`/${name}`, (_, response) =>
+    response.setHeader("content-type", "image/png").end(readFileSync(`test/fixtures/text/${name}`)),
+  );
+const altOf = (page) => until(() => page.$eval("img", (image) => image.alt));
+
+describe("Chromium", () => {
+  const world = useBrowser();
+
+  test("text in the page's language is in the name, and by lines in the panel", async () => {
+    serveFixture(world, "uk.png");
+    const page = await world.open(`<a href="#"><img src="/uk.png" width="400"></a>`, { lang: "uk" });
+    await nameMatching(page, "img", /Appears to say: "Бібліотека зачинена у вівторок\. Повертайте/);
+    await page.focus("a");
+    await describeMore(page);
+    const panel = await panelOf(page);
+    await panel.waitForSelector(".quoted");
+    expect(await panel.$$eval(".quoted", (lines) => lines.map(({ lang, textContent }) => [lang, textContent]))).toEqual(
+      [
+        ["uk", "Бібліотека зачинена у вівторок."],
+        ["uk", "Повертайте книжки до п'ятниці."],
+        ["uk", "Дякуємо за розуміння!"],
+      ],
+    );
+    await expectAccessible(panel, page);
+  });
+
+  test("the caption does not wait, and a language added in the settings is read without the page learning of it", async () => {
+    serveFixture(world, "ja-horizontal.png");
+    const page = await world.open(`<img src="/ja-horizontal.png" width="400">`);
+    await nameMatching(page, "img", /^Appears to be: .* Still reading its text\.$/);
+    const unread = await nameMatching(page, "img", /text that I cannot read\.$/);
+    const options = await world.ownPage("options.html");
+    await (await options.waitForSelector('::-p-aria([name="Japanese"][role="checkbox"])')).click();
+    await page.bringToFront();
+    await nameMatching(page, "img", /Appears to say: "明日は雨です 傘を持って 駅に来てください"$/);
+    expect(await altOf(page)).toBe(unread);
+  });
+});
+
+describe("Firefox", () => {
+  const world = useBrowser("firefox");
+
+  test("text in the page's language is read", async () => {
+    serveFixture(world, "uk.png");
+    expect(await altOf(await world.open(`<img src="/uk.png" width="400">`, { lang: "uk" }))).toContain(
+      "Бібліотека зачинена у вівторок.",
+    );
+  });
+});
