@@ -25,16 +25,18 @@ const QUERY: Query = {
 };
 /** With more letters than this, OCR has the measure of the picture, and the captioner would lose its place. */
 const FEW_LETTERS = 130;
-const SHEET = { lines: 9, atMost: 4 };
+const SHEET = { lines: 9, atMost: 4, spareTokens: 10, agreed: 0.5 };
 
 /** Print this long, and this clear, needs no second reader. Screens hold more icons than lettering. */
 const PLAIN_PRINT = { letters: 50, sure: 0.97, onScreen: 0.6 };
+
+const isOnScreen = (kind: Kind): boolean => kind === "screenshot" || kind === "chart";
 
 export function needsSecondReader({ blocks }: Print, kind: Kind): boolean {
   const lines = blocks.flat(2);
   if (hasForeignLetters(wordsIn(lines.filter(({ language }) => language !== "en")).filter(isSure))) return false;
   const words = lines.flatMap(({ words }) => tidied(words));
-  const enough = kind === "screenshot" || kind === "chart" ? PLAIN_PRINT.onScreen : PLAIN_PRINT.sure;
+  const enough = isOnScreen(kind) ? PLAIN_PRINT.onScreen : PLAIN_PRINT.sure;
   return sizeOf(words) < PLAIN_PRINT.letters || sizeOf(words.filter(isSure)) < enough * sizeOf(words);
 }
 
@@ -43,7 +45,7 @@ export async function readLettering(
   { blocks, frame, dictionaries }: Print,
   picture: Picture,
   ask: Ask,
-  chance: TextChance,
+  { kind, text: chance }: { kind: Kind; text: TextChance },
   signal?: AbortSignal,
 ): Promise<Opinion> {
   const lines = blocks.flat(2);
@@ -64,10 +66,13 @@ export async function readLettering(
     line.evident && !tidied(opinion.mended.get(line) ?? line.words).every(opinion.mended.has(line) ? isQuoted : isSure);
   const parts = blocks.flatMap((block) => chunk(block.flat(), SHEET.lines)).filter((part) => part.some(inDoubt));
   const page = once(() => turnedBy(pageOf(picture), frame));
-  for (const sheet of inSheets(parts).slice(0, SHEET.atMost)) {
+  for (const sheet of inSheets(parts).slice(0, isOnScreen(kind) ? 1 : SHEET.atMost)) {
     if (opinion.foreign) break;
-    const { mended } = weigh(sheet.flat(), wordsOf(await ask(QUERY, signal, sheetOf(page(), sheet))));
+    const maxTokens = Math.min(QUERY.maxTokens, SHEET.spareTokens + sizeOf(wordsIn(sheet.flat())));
+    const { mended } = weigh(sheet.flat(), wordsOf(await ask({ ...QUERY, maxTokens }, signal, sheetOf(page(), sheet))));
     for (const [line, words] of mended) if (inDoubt(line) || !opinion.mended.has(line)) opinion.mended.set(line, words);
+    // Text that is too small or blurred for both readers would only cost more time.
+    if (sizeOf([...mended.values()].flat().filter(isSure)) < SHEET.agreed * sizeOf(wordsIn(sheet.flat()))) break;
   }
   return opinion;
 }

@@ -14,6 +14,7 @@ import { inPicture, type Frame } from "./turn.ts";
 import {
   hasForeignLetters,
   isQuoted,
+  isSure,
   meanConfidence,
   sizeOf,
   textOf,
@@ -41,6 +42,7 @@ const WORTH_ADMITTING = { letters: 8, share: 0.2 };
 const NEARLY_READ = { letters: 4, confidence: 0.4 };
 /** In a script that OCR does not know, it is still sure of a word here and there. */
 const LEGIBLE_SHARE = 0.5;
+const POOR = { words: 3, share: 0.15 };
 
 export function inReadingOrder(page: Page, lines: Line[]): Block<Line>[] {
   const slope = median(lines.map(({ slope }) => slope));
@@ -65,7 +67,9 @@ export function quoted({ frame, dictionaries, blocks, sideways }: Print, opinion
     const mended = block.map((row) =>
       row.map((line) => ({ ...line, words: tidied(opinion?.mended.get(line) ?? line.words) })),
     );
-    const rows = mended.map((row) => row.filter(isText)).filter((row) => row.length);
+    const rows = warily(mended)
+      .map((row) => row.filter(isText))
+      .filter((row) => row.length);
     if (isLegible(rows.flat())) result.push(written(frame, rows, dictionaries));
     else unread += sizeOf(wordsIn(rows.flat().filter(({ evident }) => evident)));
     result.push(...unplacedAfter(block.flat()));
@@ -73,6 +77,15 @@ export function quoted({ frame, dictionaries, blocks, sideways }: Print, opinion
   const read = sizeOf(result.flatMap(({ lines }) => lines));
   const unreadable = unread >= Math.max(WORTH_ADMITTING.letters, WORTH_ADMITTING.share * (read + unread));
   return { blocks: [...result, ...sideways], unreadable: unreadable || Boolean(opinion?.foreign) };
+}
+
+/** Where many words could not be read, those that barely could are mostly wrong too. */
+function warily(rows: Block<Line>): Block<Line> {
+  const words = wordsIn(rows.flat().filter(isText));
+  const lost = words.filter((word) => !isQuoted(word));
+  if (lost.length < POOR.words || sizeOf(lost) < POOR.share * sizeOf(words)) return rows;
+  const doubted = (word: Word): Word => (isSure(word) ? word : { ...word, confidence: Math.min(word.confidence, 0.5) });
+  return rows.map((row) => row.map((line) => ({ ...line, words: line.words.map(doubted) })));
 }
 
 const isText = ({ words, evident }: Line): boolean =>
@@ -84,16 +97,19 @@ function isLegible(lines: Line[]): boolean {
   return sizeOf(words.filter(isQuoted)) > LEGIBLE_SHARE * sizeOf(words);
 }
 
-/** A tab parts the cells of a row. */
+/** A tab parts the cells of a row, and one gap stands for several lost lines. */
 export function written(frame: Frame, rows: Block<Line>, dictionaries: Dictionaries): TextBlock {
   const placed = (box: Box): Box => inPicture(box, frame).map((edge) => round(edge, 4)) as Box;
-  const lines = rows.map((cells): TextLine => ({
-    text: cells.map(({ words }) => textOf(words)).join("\t"),
-    box: placed(enclose(cells.map(({ box }) => box))),
-    words: wordsIn(cells)
-      .filter(isQuoted)
-      .map(({ text, box, confidence }) => ({ text, box: placed(box), confidence })),
-  }));
+  const isLost = (cells?: Line[]): boolean => Boolean(cells && !wordsIn(cells).some(isQuoted));
+  const lines = rows
+    .filter((cells, index) => !isLost(cells) || !isLost(rows[index - 1]))
+    .map((cells): TextLine => ({
+      text: cells.map(({ words }) => textOf(words)).join("\t"),
+      box: placed(enclose(cells.map(({ box }) => box))),
+      words: wordsIn(cells)
+        .filter(isQuoted)
+        .map(({ text, box, confidence }) => ({ text, box: placed(box), confidence })),
+    }));
   return { lines, box: enclose(lines.map(({ box }) => box!)), language: languageIn(rows.flat(), dictionaries) };
 }
 

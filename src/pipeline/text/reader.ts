@@ -30,7 +30,7 @@ export class PictureReader {
     if (!this.readings.has(key)) {
       const print = await this.printed({ signal, languages });
       const lettering = needsSecondReader(print, kind)
-        ? await readLettering(print, this.picture, this.ask, chance, signal)
+        ? await readLettering(print, this.picture, this.ask, this.appearance, signal)
         : undefined;
       const { blocks, unreadable } = quoted(print, lettering);
       this.readings.set(key, { blocks, unreadable: unreadable && chance === "likely" });

@@ -4,7 +4,7 @@ import type { Dictionary } from "./traineddata.ts";
 import { isSure, wordsIn, type Line, type Word } from "./word.ts";
 
 /** How many times its doubt counts. */
-const UNKNOWN = { onPaper: 1.6, onPhoto: 2.5, onShakyPage: 5 };
+const UNKNOWN = { onPaper: 1.6, onPhoto: 2.5, onShakyPage: 6 };
 /** Handwriting and tiny print leave at least this share of their words in doubt. */
 const SHAKY = 0.13;
 

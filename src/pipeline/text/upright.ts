@@ -34,6 +34,8 @@ export async function upright(pages: Pages, asked: Language[], signal?: AbortSig
     // Japanese in columns can be read across too, as nonsense.
     const mayBeColumns = quarters === 1 && best.languages[0] === "ja";
     if (best.sure >= Math.max(UPRIGHT.letters / 2, UPRIGHT.share * best.letters) && !mayBeColumns) break;
+    // Upside down, a page shows the same lines.
+    if (quarters > 1 && !pages(quarters - 2).sample(1).length) continue;
     const other = await attempt(quarters);
     if (other.sure >= Math.max(UPRIGHT.letters, UPRIGHT.lead * best.sure, UPRIGHT.share * other.letters)) best = other;
   }
