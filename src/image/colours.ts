@@ -1,5 +1,6 @@
 /** Colours by their everyday names, straight from the pixels. */
-import { countBy, range, sumBy } from "es-toolkit";
+import { countBy, range, sortBy, sum, sumBy } from "es-toolkit";
+import { crop } from "./framing.ts";
 import { WHOLE, type Box } from "./geometry.ts";
 import { resize, type Picture } from "./picture.ts";
 
@@ -21,7 +22,7 @@ const HUES: [Colour, number][] = [
   ["red", 360],
 ];
 /** In levels of 255. With less chroma than `neutral`, a colour has no hue to speak of. */
-const LEVELS = { neutral: 26, black: 56, white: 205, brown: 175 };
+const LEVELS = { neutral: 26, black: 56, white: 205, brown: 175, flat: 12 };
 const SAMPLES = 48;
 
 export function colourOf([red, green, blue]: Rgb): Colour {
@@ -55,8 +56,38 @@ export const colourGap = (a: Rgb, b: Rgb): number =>
 /** The share of a part of the picture that each colour takes, the commonest first. */
 export function colourShares(picture: Picture, part: Box = WHOLE): Map<Colour, number> {
   const small = resize(picture, SAMPLES, SAMPLES, part);
-  const counts = countBy(range(SAMPLES ** 2), (index) => colourOf(pixelAt(small, index)));
-  const shares = COLOURS.map((colour) => [colour, (counts[colour] ?? 0) / SAMPLES ** 2] as const);
+  return sharesOf(range(SAMPLES ** 2).map((index) => pixelAt(small, index)));
+}
+
+/** The same, of flat areas alone. Between letters and their ground lie colours that nobody sees. */
+export function flatColourShares(picture: Picture): Map<Colour, number> {
+  const { width, height } = picture;
+  const isFlat = (index: number): boolean =>
+    [-2, 2, -2 * width, 2 * width].every(
+      (step) => colourGap(pixelAt(picture, index), pixelAt(picture, index + step)) < LEVELS.flat,
+    );
+  const stride = 2 * Math.ceil((width * height) / 40_000) + 1;
+  return sharesOf(
+    range(0, width * height, stride)
+      .filter(isFlat)
+      .map((index) => pixelAt(picture, index)),
+  );
+}
+
+/** The colour of the letters in a box: that of the pixels least like the commonest one. */
+export function inkColour(picture: Picture, box: Box): Colour {
+  const part = crop(picture, box);
+  const pixels = sortBy(
+    range(part.width * part.height).map((index) => pixelAt(part, index)),
+    [sum],
+  );
+  const [dark, ground, light] = [0.04, 0.5, 0.96].map((quantile) => pixels[Math.floor(quantile * pixels.length)]);
+  return colourOf(colourGap(dark, ground) > colourGap(light, ground) ? dark : light);
+}
+
+function sharesOf(pixels: Rgb[]): Map<Colour, number> {
+  const counts = countBy(pixels, colourOf);
+  const shares = COLOURS.map((colour) => [colour, (counts[colour] ?? 0) / (pixels.length || 1)] as const);
   return new Map(shares.sort((a, b) => b[1] - a[1]));
 }
 

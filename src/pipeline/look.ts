@@ -11,7 +11,7 @@ import type { Exchange } from "../shared/description.ts";
 
 /** Beyond this many, the model only estimates. */
 const MOST_COUNTED = 6;
-const SURE_OF_COUNT = 0.6;
+const SURE_OF_COUNT = 0.5;
 
 /** What each encoding was asked, so that nothing is worked out twice. */
 const answers = new WeakMap<Floats, Remember>();

@@ -45,7 +45,7 @@ test.each([
   ["What does it say there?", { texts: ["Open"], printed: "Closed" }, { unsure: "notPrinted" }],
   ["How many cats are there?", { count: 2 }, { text: "2." }],
   ["How many dogs are there?", { count: 2 }, { unsure: "contradicted" }],
-  ["How many cats are there?", { texts: ["14"] }, { unsure: "notPrinted" }],
+  ["How many cats are there?", { texts: ["14"] }, { unsure: "lowProbability" }],
 ])("%s, where the model gives %j", async (question, model, expected) => {
   expect(await answer(question, evidence(model))).toEqual(expected);
 });

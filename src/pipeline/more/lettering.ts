@@ -1,10 +1,12 @@
 /** A picture's text: where it is, and what it tells of the app or page. */
-import { compact, groupBy, maxBy, median, sumBy, upperFirst } from "es-toolkit";
+import { compact, countBy, groupBy, isSubset, maxBy, median, sumBy, upperFirst } from "es-toolkit";
 import { listed } from "../../english/grammar.ts";
 import { fixedPhrase, type PhraseKey } from "../../english/phrases.ts";
-import { wordsOf } from "../../english/words.ts";
+import { stemsOf, wordsOf } from "../../english/words.ts";
+import { flatColourShares, inkColour, isNeutral } from "../../image/colours.ts";
 import { enclose } from "../../image/geometry.ts";
-import { blockText, type TextBlock, type TextLine } from "../text/reading.ts";
+import type { Passage } from "../../shared/description.ts";
+import { blockText, plainText, type TextBlock, type TextLine } from "../text/reading.ts";
 import { placeOf } from "./places.ts";
 import { detail, quoted, quotedBlock, stated, type Context, type Step } from "./step.ts";
 
@@ -22,7 +24,9 @@ const CONTROLS: Partial<Record<PhraseKey, string>> = {
   controlSwitches: "toggle switches",
   controlPictures: "photographs",
 };
-const SURE_OF_CONTROL = 0.9;
+const SURE_OF_CONTROL = 0.8;
+/** In words. Less is quicker heard than summed up. */
+const LONG_TEXT = 12;
 
 const blocksOf = async ({ analysis, options }: Context): Promise<TextBlock[]> => (await analysis.text(options)).blocks;
 
@@ -54,9 +58,43 @@ export const textLayout: Step = async (context) => {
   const heading = block.lines.filter((line) => line.box && sizeOf(line) > 0.7 * sizeOf(largest));
   const words = sumBy(blocks, (own) => wordsOf(blockText(own)).length);
   const amount = stated(lines.length > 1 ? "textAmount" : "textOneLine", String(lines.length), String(words));
-  if (sizeOf(largest) < HEADING * usual || heading.length > 3) return [amount];
+  const general = [amount, ...inkOf(located, context)];
+  if (sizeOf(largest) < HEADING * usual || heading.length > 3) return general;
   const place = placeOf(enclose(heading.map(({ box }) => box!)));
-  return [amount, stated("textLargest", place), quoted(heading.map(({ text }) => text).join(" "), block.language)];
+  return [...general, stated("textLargest", place), quoted(heading.map(({ text }) => text).join(" "), block.language)];
+};
+
+/** Thin letters blend with their ground, so black and grey are both "dark", and white and grey both "light". */
+function inkOf(lines: TextLine[], { analysis: { picture } }: Context): Passage[] {
+  const [[ground]] = flatColourShares(picture);
+  const inks = lines
+    .map(({ box }) => inkColour(picture, box!))
+    .map((ink) =>
+      !isNeutral(ink)
+        ? ink
+        : ink === "black" || (ink === "grey" && ground !== "black" && ground !== "grey")
+          ? "dark"
+          : "light",
+    );
+  const [ink, count] = maxBy(Object.entries(countBy(inks, String)), ([, own]) => own)!;
+  return count >= 0.6 * inks.length && !picture.transparent
+    ? [stated(count < inks.length ? "textInkMostly" : "textInk", ink)]
+    : [];
+}
+
+/** The model's few words for what it is about, where each of them is printed. */
+export const topic: Step = async (context) => {
+  const printed = stemsOf(plainText({ blocks: await blocksOf(context) }));
+  if (printed.length < LONG_TEXT) return [];
+  const query = {
+    question: "What is this about? Answer in one short sentence.",
+    opening: " It is about",
+    maxTokens: 14,
+    stop: /[.,:](?:\s|$)|\n/,
+  };
+  const { text, complete } = await (await context.look()).say(query);
+  const stems = stemsOf(text);
+  return complete && stems.length > 0 && isSubset(printed, stems) ? [stated("topic", text.replace(/["“”]/g, ""))] : [];
 };
 
 /** Whose app or page it is, if that is printed at its top. */
@@ -68,10 +106,11 @@ export const source: Step = async (context) => {
   const query = {
     question: "Which website or app is this?\nGive a very brief answer.",
     maxTokens: 8,
-    stop: /\.\s|\.$|\n/,
+    stop: /\.\s|\n/,
   };
-  const { text, tokens } = await (await context.look()).say(query);
-  const isPrinted = ` ${wordsOf(top.join(" ")).join(" ")} `.includes(` ${wordsOf(text).join(" ")} `);
+  const { text: said, tokens } = await (await context.look()).say(query);
+  const text = said.replace(/\.$/, "");
+  const isPrinted = ` ${top.join(" ")} `.toLowerCase().includes(` ${text.toLowerCase()} `);
   if (!text || !isPrinted || tokens[0].probability < 0.6)
     return address ? [stated("sourceAddress"), quoted(address)] : [];
   return [stated("source"), quoted(text)];

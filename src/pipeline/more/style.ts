@@ -1,10 +1,10 @@
 /** Light and colour, which the pixels tell without any model. */
 import { listed } from "../../english/grammar.ts";
-import { colourShares, isMonochrome, isNeutral, type Colour } from "../../image/colours.ts";
+import { colourShares, flatColourShares, isMonochrome, isNeutral, type Colour } from "../../image/colours.ts";
 import { stated, type Step } from "./step.ts";
 
 /** Shares of the picture. Any colour in shade is grey or brown, so those must take more. */
-const SHARES = { main: 0.12, neutral: 0.25, grey: 0.45, accent: 0.008, background: 0.45, dark: 0.5 };
+const SHARES = { main: 0.12, neutral: 0.25, grey: 0.45, accent: 0.006, background: 0.45, dark: 0.5 };
 const MOST_NAMED = 3;
 
 const mainOf = (shares: [Colour, number][]): Colour[] =>
@@ -36,7 +36,7 @@ export const light: Step = async ({ analysis: { picture, appearance } }) => {
 export const colourScheme: Step = async (context) => {
   const { picture } = context.analysis;
   if (picture.transparent) return [];
-  const [[ground, share], ...rest] = colourShares(picture);
+  const [[ground, share], ...rest] = flatColourShares(picture);
   if (share < SHARES.background) return light(context);
   const accents = rest
     .filter(([colour, own]) => own >= (isNeutral(colour) ? SHARES.neutral : SHARES.accent))

@@ -87,7 +87,8 @@ async function open(question: string, { look, printed }: Evidence, earlier?: Exc
   if (!isPrinted && (asksWho(question) || namesSomeone(text, printed))) return { unsure: "identity" };
   const figures = text.match(/\d+(?:[.,:]\d+)*/g) ?? [];
   const hasFigures = isSubset(printed.match(/\d+(?:[.,:]\d+)*/g) ?? [], figures);
-  if (!hasFigures || (!isPrinted && (isAboutText(question) || asksHowMany(question)))) return { unsure: "notPrinted" };
+  if (!isPrinted && asksHowMany(question)) return { unsure: "lowProbability" };
+  if (!hasFigures || (!isPrinted && isAboutText(question))) return { unsure: "notPrinted" };
   // A figure that happens to be printed somewhere does not count things.
   if (weakest < BARS.sure || asksHowMany(question)) {
     const second = await ask(`Look at the image and answer in a full sentence. ${question}`);
