@@ -75,14 +75,15 @@ export function flatColourShares(picture: Picture): Map<Colour, number> {
 }
 
 /** The colour of the letters in a box: that of the pixels least like the commonest one. */
-export function inkColour(picture: Picture, box: Box): Colour {
+export function inkIn(picture: Picture, box: Box): { colour: Colour; isDark: boolean } {
   const part = crop(picture, box);
   const pixels = sortBy(
     range(part.width * part.height).map((index) => pixelAt(part, index)),
     [sum],
   );
   const [dark, ground, light] = [0.04, 0.5, 0.96].map((quantile) => pixels[Math.floor(quantile * pixels.length)]);
-  return colourOf(colourGap(dark, ground) > colourGap(light, ground) ? dark : light);
+  const isDark = colourGap(dark, ground) > colourGap(light, ground);
+  return { colour: colourOf(isDark ? dark : light), isDark };
 }
 
 function sharesOf(pixels: Rgb[]): Map<Colour, number> {

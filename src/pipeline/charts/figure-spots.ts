@@ -17,7 +17,7 @@ export function figureSpots(picture: Picture, { upright, groups }: Bars): Box[] 
   const boxes = groups.flat().map(({ box }) => standing(box, upright));
   return groups.flat().flatMap(({ rgb }, index) => {
     const [x1, y1, x2, y2] = boxes[index];
-    const within = inkIn(picture, [x1 + 2, y1 + 2, x2 - 2, y2 - 2], rgb, upright);
+    const within = printIn(picture, [x1 + 2, y1 + 2, x2 - 2, y2 - 2], rgb, upright);
     const zone: Box = upright ? [x1 - 2, y1 - PIXELS.up, x2 + 2, y1 - 2] : [x2 + 3, y1, x2 + PIXELS.across, y2];
     const isFree = !boxes.some(
       (other, at) =>
@@ -26,12 +26,12 @@ export function figureSpots(picture: Picture, { upright, groups }: Bars): Box[] 
         gaps(other, boxes[index])[Number(upright)] < 4 &&
         !gaps(other, boxes[index])[Number(!upright)],
     );
-    return within ?? (isFree ? inkIn(picture, zone, paper, upright) : undefined) ?? [];
+    return within ?? (isFree ? printIn(picture, zone, paper, upright) : undefined) ?? [];
   });
 }
 
 /** The line of print that is nearest to the bar's end of a zone. */
-function inkIn(picture: Picture, zone: Box, paper: Rgb, upright: boolean): Box[] | undefined {
+function printIn(picture: Picture, zone: Box, paper: Rgb, upright: boolean): Box[] | undefined {
   const [x1, y1, x2, y2] = zone.map((edge, side) =>
     clamp(Math.round(edge), 0, side % 2 ? picture.height : picture.width),
   );

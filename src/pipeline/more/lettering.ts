@@ -1,12 +1,12 @@
 /** A picture's text: where it is, and what it tells of the app or page. */
-import { compact, countBy, groupBy, isSubset, maxBy, median, sumBy, upperFirst } from "es-toolkit";
+import { compact, countBy, groupBy, maxBy, median, sumBy, upperFirst } from "es-toolkit";
 import { listed } from "../../english/grammar.ts";
 import { fixedPhrase, type PhraseKey } from "../../english/phrases.ts";
-import { stemsOf, wordsOf } from "../../english/words.ts";
-import { flatColourShares, inkColour, isNeutral } from "../../image/colours.ts";
+import { wordsOf } from "../../english/words.ts";
+import { flatColourShares, inkIn, isNeutral } from "../../image/colours.ts";
 import { enclose } from "../../image/geometry.ts";
-import type { Passage } from "../../shared/description.ts";
-import { blockText, plainText, type TextBlock, type TextLine } from "../text/reading.ts";
+import { GAP, type Passage } from "../../shared/description.ts";
+import { blockText, type TextBlock, type TextLine } from "../text/reading.ts";
 import { placeOf } from "./places.ts";
 import { detail, quoted, quotedBlock, stated, type Context, type Step } from "./step.ts";
 
@@ -19,14 +19,11 @@ const MASTHEAD = 0.2;
 const ADDRESS = /^(?:https?:\/\/)?((?:[a-z\d-]+\.)+[a-z]{2,})(?:\/\S*)?$/;
 const CONTROLS: Partial<Record<PhraseKey, string>> = {
   controlSearch: "a search box",
-  controlFields: "input fields",
   controlButtons: "buttons",
   controlSwitches: "toggle switches",
   controlPictures: "photographs",
 };
 const SURE_OF_CONTROL = 0.8;
-/** In words. Less is quicker heard than summed up. */
-const LONG_TEXT = 12;
 
 const blocksOf = async ({ analysis, options }: Context): Promise<TextBlock[]> => (await analysis.text(options)).blocks;
 
@@ -58,44 +55,27 @@ export const textLayout: Step = async (context) => {
   const heading = block.lines.filter((line) => line.box && sizeOf(line) > 0.7 * sizeOf(largest));
   const words = sumBy(blocks, (own) => wordsOf(blockText(own)).length);
   const amount = stated(lines.length > 1 ? "textAmount" : "textOneLine", String(lines.length), String(words));
-  const general = [amount, ...inkOf(located, context)];
+  // Where much went unread, a count would make light of the text.
+  const isAllRead =
+    !(await context.analysis.text(context.options)).unreadable && !lines.some(({ text }) => text.includes(GAP));
+  const general = [...(isAllRead ? [amount] : []), ...inkOf(located, context)];
   if (sizeOf(largest) < HEADING * usual || heading.length > 3) return general;
   const place = placeOf(enclose(heading.map(({ box }) => box!)));
   return [...general, stated("textLargest", place), quoted(heading.map(({ text }) => text).join(" "), block.language)];
 };
 
-/** Thin letters blend with their ground, so black and grey are both "dark", and white and grey both "light". */
+/** Thin letters blend with their ground, so those without a hue of their own are only dark or light. */
 function inkOf(lines: TextLine[], { analysis: { picture } }: Context): Passage[] {
   const [[ground]] = flatColourShares(picture);
-  const inks = lines
-    .map(({ box }) => inkColour(picture, box!))
-    .map((ink) =>
-      !isNeutral(ink)
-        ? ink
-        : ink === "black" || (ink === "grey" && ground !== "black" && ground !== "grey")
-          ? "dark"
-          : "light",
-    );
+  const inks = lines.map(({ box }) => {
+    const { colour, isDark } = inkIn(picture, box!);
+    return isNeutral(colour) || colour === ground ? fixedPhrase(isDark ? "inkDark" : "inkLight") : colour;
+  });
   const [ink, count] = maxBy(Object.entries(countBy(inks, String)), ([, own]) => own)!;
   return count >= 0.6 * inks.length && !picture.transparent
     ? [stated(count < inks.length ? "textInkMostly" : "textInk", ink)]
     : [];
 }
-
-/** The model's few words for what it is about, where each of them is printed. */
-export const topic: Step = async (context) => {
-  const printed = stemsOf(plainText({ blocks: await blocksOf(context) }));
-  if (printed.length < LONG_TEXT) return [];
-  const query = {
-    question: "What is this about? Answer in one short sentence.",
-    opening: " It is about",
-    maxTokens: 14,
-    stop: /[.,:](?:\s|$)|\n/,
-  };
-  const { text, complete } = await (await context.look()).say(query);
-  const stems = stemsOf(text);
-  return complete && stems.length > 0 && isSubset(printed, stems) ? [stated("topic", text.replace(/["“”]/g, ""))] : [];
-};
 
 /** Whose app or page it is, if that is printed at its top. */
 export const source: Step = async (context) => {

@@ -1,7 +1,7 @@
 /** The steps of a long description, in the order in which they are told. Each kind of picture starts with a quick one. */
 import { chartAxes, chartForm, chartValues } from "./chart.ts";
 import { eachAnimal, eachPerson, people } from "./figures.ts";
-import { controls, placedText, source, textLayout, topic, wholeText } from "./lettering.ts";
+import { controls, placedText, source, textLayout, wholeText } from "./lettering.ts";
 import { eachPanel, panelCount, panelsIn } from "./panels.ts";
 import { furtherThings, layout } from "./places.ts";
 import { background, overview, setting } from "./scene.ts";
@@ -16,6 +16,6 @@ export async function stepsFor(context: Context): Promise<Step[]> {
   if ((await panelsIn(context)).length) return [panelCount, ...eachPanel, light];
   if (kind === "photo") return [setting, ...SHOWN, placedText, light];
   if (kind === "chart") return [colourScheme, chartForm, chartAxes, chartValues, textLayout, wholeText];
-  if (kind === "screenshot") return [colourScheme, source, topic, controls, textLayout, wholeText];
-  return depicts ? [colourScheme, ...SHOWN, placedText] : [colourScheme, topic, textLayout, placedText];
+  if (kind === "screenshot") return [colourScheme, source, controls, textLayout, wholeText];
+  return depicts ? [colourScheme, ...SHOWN, placedText] : [colourScheme, textLayout, placedText];
 }
