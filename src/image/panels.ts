@@ -10,7 +10,8 @@ const EDGE = { step: 20, share: 0.8 };
 const MIN_SIDE = 0.09;
 /** Of the same, for the flat stretches that a cut leaves over. */
 const MIN_BUSY = 0.004;
-
+/** In pixels of `SIDE`, with the edges on both sides. */
+const GUTTER = 6;
 /** A row this much lower than the one that it lies on is a band for that one's caption. */
 const BAND = 0.4;
 
@@ -46,11 +47,13 @@ export function panelsOf(picture: Picture): Box[] {
         : [];
     });
   };
-  // Rows, then the panels of each, then any that are stacked within one.
-  const boxes = ([1, 0, 1] as const).reduce<Box[]>(
-    (parts, axis) => parts.flatMap((box) => (axis ? withBandsJoined(cut(box, axis)) : cut(box, axis))),
-    [[0, 0, SIDE, SIDE]],
-  );
+  // Rows, then the panels of each, then any that are stacked within one. Those need a gutter, which a horizon lacks.
+  const boxes = withBandsJoined(cut([0, 0, SIDE, SIDE], 1))
+    .flatMap((row) => cut(row, 0))
+    .flatMap((panel) => {
+      const stack = withBandsJoined(cut(panel, 1));
+      return stack.slice(1).every((box, index) => box[1] - stack[index][3] >= GUTTER) ? stack : [panel];
+    });
   return boxes.map((box) => box.map((edge) => edge / SIDE) as Box);
 }
 

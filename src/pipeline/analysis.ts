@@ -10,7 +10,7 @@ import type { Reading, ReadOptions, TextBlock } from "./text/reading.ts";
 /** Everything that is known of a picture, whatever the level. Boxes are relative to `view`. */
 export interface Analysis extends Scene {
   picture: Picture;
-  /** The part that was encoded. */
+  /** The part that was encoded: not all of a very long picture, and not the band that holds a meme's words. */
   view: Box;
   patches: Floats;
   scores: LabelScores;
@@ -21,7 +21,7 @@ export interface Analysis extends Scene {
   /** The words that OCR alone is sure of, each with its box. It is much quicker than `text`. */
   print(options?: ReadOptions): Promise<TextBlock[]>;
   /** These two take the slow, full resolution. Each is worked out when first needed. */
-  fullImage(signal?: AbortSignal): Promise<Floats>;
+  fullImage(signal?: AbortSignal, part?: Box): Promise<Floats>;
   text(options?: ReadOptions): Promise<Reading>;
   remember: Remember;
 }

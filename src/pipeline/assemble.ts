@@ -3,7 +3,7 @@ import { round } from "es-toolkit";
 import { withoutGender } from "../english/gender.ts";
 import { sparing } from "../english/grammar.ts";
 import { fixedPhrase, type PhraseKey } from "../english/phrases.ts";
-import { fromView } from "../image/framing.ts";
+import { fromView, viewOf } from "../image/framing.ts";
 import { WHOLE, type Box } from "../image/geometry.ts";
 import { passage, type Description, type Passage, type Style } from "../shared/description.ts";
 import type { Analysis } from "./analysis.ts";
@@ -36,7 +36,8 @@ const isCaption = ({ source, topic }: Passage): boolean =>
 /** Says so where a caption is of one frame, or of one part. */
 export function withNotes(parts: Parts, { picture, view }: Analysis): Parts {
   const notes: PhraseKey[] = picture.animated ? ["noteAnimation"] : [];
-  if (view !== WHOLE && parts.regions.length) notes.push(view[0] > 0 ? "noteWide" : "noteTall");
+  if (view !== WHOLE && viewOf(picture) !== WHOLE && parts.regions.length)
+    notes.push(view[0] > 0 ? "noteWide" : "noteTall");
   return { ...parts, passages: [...notes.map((key) => passage("model", "note", fixedPhrase(key))), ...parts.passages] };
 }
 

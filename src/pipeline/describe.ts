@@ -3,11 +3,13 @@ import { Lexicon } from "../english/lexicon.ts";
 import { fixedPhrase, type PhraseKey } from "../english/phrases.ts";
 import { completed, withoutCourtesy } from "../english/questions.ts";
 import { vocabularyOf, type Vocabulary } from "../english/vocabulary.ts";
+import { besideBand } from "../image/caption-band.ts";
 import { crop, padded, viewOf } from "../image/framing.ts";
+import { WHOLE, type Box } from "../image/geometry.ts";
 import type { Picture } from "../image/picture.ts";
 import { parseJson, weightsOf, type ModelFiles } from "../models/base/files.ts";
 import { generate, type Completion, type Query } from "../models/base/generate.ts";
-import type { LoadOptions, VisionLanguageModel } from "../models/base/vision-language.ts";
+import type { Encoding, LoadOptions, VisionLanguageModel } from "../models/base/vision-language.ts";
 import { CAPTIONER } from "../models/captioner.ts";
 import { SiglipImageEncoder } from "../models/siglip/image-encoder.ts";
 import { Graph } from "../onnx/graph.ts";
@@ -81,19 +83,19 @@ export class Describer {
 
   async analyse(picture: Picture): Promise<Analysis> {
     const { time } = this.stopwatch;
-    const view = viewOf(picture);
-    const seen = crop(picture, view);
-    const { patches, tokens } = await time("vision", () => this.model.encode(seen, "low"));
-    const embeddings = await time("names", () => this.namer.encoder.embed(seen, WINDOWS));
-    const scores = await time("names", () => this.namer.scorer.score(embeddings));
-    const appearance = await time("appearance", async () =>
-      classifyAppearance(await this.appearance.run(appearanceInputs(patches, embeddings, scores)), scores, picture),
-    );
+    const whole = await this.glance(picture, viewOf(picture));
+    // Both models read, and would take a meme's scene from its words. Where those stand apart, they are left out.
+    const { kind, text } = whole.appearance;
+    const mayBeMeme = text === "likely" && whole.view === WHOLE && kind !== "screenshot" && kind !== "chart";
+    const inset = mayBeMeme ? besideBand(picture) : undefined;
+    const part = inset && (await this.glance(picture, inset));
+    const { view, patches, tokens, scores, appearance } =
+      part?.appearance.depicts && !part.appearance.flaw ? part : whole;
     const options = { depicts: appearance.depicts, hasText: appearance.text === "likely" };
     const detections = await time("regions", () => this.planner.detect({ patches, tokens }, scores, options));
     const regions = await this.planner.rank(detections.regions);
     const presence = withChances(detections.presence, new Map([["child", appearance.child]]));
-    const slow = this.atFullResolution(picture, appearance);
+    const slow = this.atFullResolution(picture, { ...appearance, text });
     return {
       picture,
       view,
@@ -103,7 +105,7 @@ export class Describer {
       regions,
       presence,
       guess: detections.guess,
-      appearance,
+      appearance: { ...appearance, text },
       ...slow,
     };
   }
@@ -162,6 +164,22 @@ export class Describer {
     };
   }
 
+  /** Both towers' look at a part of a picture. */
+  private async glance(
+    picture: Picture,
+    view: Box,
+  ): Promise<Encoding & Pick<Analysis, "view" | "scores" | "appearance">> {
+    const { time } = this.stopwatch;
+    const seen = crop(picture, view);
+    const { patches, tokens } = await time("vision", () => this.model.encode(seen, "low"));
+    const embeddings = await time("names", () => this.namer.encoder.embed(seen, WINDOWS));
+    const scores = await time("names", () => this.namer.scorer.score(embeddings));
+    const appearance = await time("appearance", async () =>
+      classifyAppearance(await this.appearance.run(appearanceInputs(patches, embeddings, scores)), scores, picture),
+    );
+    return { view, patches, tokens, scores, appearance };
+  }
+
   private contextOf(analysis: Analysis, told: Told, options: ReadOptions): Context {
     const { model, lexicon, captioner } = this;
     const { signal } = options;
@@ -173,6 +191,7 @@ export class Describer {
       captioner,
       glance: ({ image }) => new Look(model, image, signal),
       look: async () => new Look(model, await analysis.fullImage(signal), signal),
+      lookAtView: async () => new Look(model, await analysis.fullImage(signal, analysis.view), signal),
       lookAt: async (picture) => new Look(model, (await model.encode(picture, "full")).tokens, signal),
       closeUp: (part) => throwIfCancelled(signal).then(() => this.analyse(crop(analysis.picture, part))),
     };

@@ -58,6 +58,19 @@ test("a person is described, and neither named nor given a gender", async () => 
   expect(await answers(astronaut, "Who is this?")).toEqual(["Unsure."]);
 });
 
+test("a meme's scene comes from its picture, and its words are placed", async () => {
+  const band = `<svg width="451" height="400" font-size="27" font-family="sans-serif"><text x="12" y="40">When you park your bicycle</text><text x="12" y="78">next to the ice cream van</text></svg>`;
+  const meme = await analysisOf(
+    await sharp(await sharp(photo("cat")).extend({ top: 100, background: "white" }).toBuffer())
+      .composite([{ input: Buffer.from(band) }])
+      .png()
+      .toBuffer(),
+  );
+  expect(meme.view[1]).toBeCloseTo(0.25, 1);
+  expect(captionOf(await describer.describe(meme, DEFAULT_STYLE))).toMatch(/^A(?!.*(bicycle|ice cream|van)).*cat/);
+  expect(await moreOf(meme)).toMatch(/At the top, it says: “When you park your bicycle\nnext to the ice cream van”/);
+});
+
 test("a collage is told panel by panel, each with its own words", async () => {
   const panel = async (name, words, left) => {
     const lettering = `<svg width="400" height="300"><rect width="400" height="50" fill="black" opacity="0.6"/><text x="20" y="38" font-size="32" font-family="sans-serif" font-weight="bold" fill="white">${words}</text></svg>`;

@@ -33,7 +33,7 @@ const MOST_COUNTED = 2;
 
 /** Names, figures and quotations, which the reader gives instead; guesses and opinions; and sides, which the model swaps. */
 const UNCHECKABLE =
-  /\s(?:[A-Z](?!-shirt|V\b)|\d|["“'])|\b(?:likely|possibly|probably|perhaps|might|may|could|appears?|seem\w*|suggest\w*|indicat\w+|creat\w+|adding|giving|which|that|who|as|while|left|right|words?|text|letters?|says|reads|titled|called|labell?ed|photo\w*|camera|viewer|no|not|other|colou?r)\b|[;:(]/;
+  /\s(?:[A-Z](?!-shirt|V\b)|\d|["“'])|\b(?:likely|possibly|probably|perhaps|might|may|could|appears?|seem\w*|suggest\w*|indicat\w+|creat\w+|adding|giving|which|that|who|as|while|left|right|words?|text|letters?|says|saying|one|reads|titled|called|labell?ed|photo\w*|camera|viewer|no|not|other|colou?r)\b|[;:(]/;
 /** These are about the picture, and are no things in it. */
 const FRAMING =
   /\b(?:(?:fore|back)ground|distance|middle|cent(?:er|re)|front|top|side|close-up|up|shot|view|scene|frame|picture|image|landscape)$/i;

@@ -34,11 +34,11 @@ const regionsOf = ({ analysis, lexicon }: Context, category: RankedRegion["categ
   sayable(analysis.regions, lexicon).filter((region) => region.category === category && area(region.box) >= SIZE.least);
 
 const headcount = (context: Context): Promise<number | undefined> =>
-  context.analysis.remember("headcount", async () => (await context.look()).count("How many people are there?"));
+  context.analysis.remember("headcount", async () => (await context.lookAtView()).count("How many people are there?"));
 
 async function witnessesOf(context: Context, box: Box, isAll: boolean): Promise<Witnesses> {
   const { analysis, lexicon } = context;
-  if (isAll && area(box) >= SIZE.whole) return { analysis, lexicon, look: await context.look() };
+  if (isAll && area(box) >= SIZE.whole) return { analysis, lexicon, look: await context.lookAtView() };
   const around = clip(box.map((edge, side) => edge + (side < 2 ? -MARGIN : MARGIN) * (side % 2 || isAll ? 1 : 0)));
   const part = await context.closeUp(fromView(around, analysis.view));
   return { analysis: part, lexicon, look: context.glance(part) };
@@ -108,7 +108,7 @@ export const people: Step = async (context) => {
     return sentences.map((text) => detail(text, [region]));
   }
   if (!(region.several! > 0) || count === 1 || count === 0) return [];
-  const doing = await activityOf({ ...context, look: await context.look() }, "people", "are");
+  const doing = await activityOf({ ...context, look: await context.lookAtView() }, "people", "are");
   return compact([
     count && count <= MOST_APART && stated("figureCount", NUMBERS[count]),
     isNews(doing, context.told, 1) && detail(sentence(fixedPhrase("figurePeopleAre", doing)), [region]),
@@ -138,7 +138,7 @@ export const eachAnimal = range(2).map((index): Step => async (context): Promise
   const region = regionsOf(context, "animals")[index];
   if (!region) return [];
   const noun = region.taught ? "animal" : nameOf(region);
-  const count = await (await context.look()).count(`How many ${pluralize(noun)} are there?`);
+  const count = await (await context.lookAtView()).count(`How many ${pluralize(noun)} are there?`);
   if (count === 0) return [];
   const isAlone = count === undefined ? region.several! < -1 : count === 1;
   if (!isAlone && !(count! > 1 || region.several! > 1)) return [];

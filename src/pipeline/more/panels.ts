@@ -1,7 +1,8 @@
 /** A comic or a collage, panel by panel: what each shows, and the words in it. */
 import { compact, range, sumBy } from "es-toolkit";
 import { sentence } from "../../english/grammar.ts";
-import { area, overlap, type Box } from "../../image/geometry.ts";
+import { crop, fromView, viewOf } from "../../image/framing.ts";
+import { area, overlap, WHOLE, type Box } from "../../image/geometry.ts";
 import { panelsOf } from "../../image/panels.ts";
 import { captionOf } from "../../shared/description.ts";
 import { DEFAULT_DETAIL } from "../../shared/limits.ts";
@@ -19,8 +20,11 @@ const SURE_OF_PANELS = 0.5;
 export const panelsIn = ({ analysis, glance }: Context): Promise<Box[]> =>
   analysis.remember("panels", async () => {
     const { kind, fine } = analysis.appearance;
-    const panels = kind === "chart" || kind === "screenshot" ? [] : panelsOf(analysis.picture);
-    if (panels.length < 2 || panels.length > MAX_PANELS || sumBy(panels, area) < COVERED) return [];
+    if (kind === "chart" || kind === "screenshot") return [];
+    // Of a long strip only the middle was analysed, and all its panels count.
+    const frame = viewOf(analysis.picture) === WHOLE ? analysis.view : WHOLE;
+    const panels = panelsOf(crop(analysis.picture, frame)).map((box) => fromView(box, frame));
+    if (panels.length < 2 || panels.length > MAX_PANELS || sumBy(panels, area) < COVERED * area(frame)) return [];
     if (fine?.phrase === "kindComic") return panels;
     const [yes] = await glance(analysis).chancesOfYes([
       "Is this image a collage of several separate pictures or panels?",
@@ -30,14 +34,24 @@ export const panelsIn = ({ analysis, glance }: Context): Promise<Box[]> =>
 
 export const panelCount: Step = async (context) => [stated("panelCount", String((await panelsIn(context)).length))];
 
+const isWithin = ({ box }: TextBlock, panel: Box): boolean => overlap(box!, panel) > area(box!) / 2;
+
+/** A title, or a line beneath. */
+export const textAroundPanels: Step = async (context) => {
+  const [panels, { blocks }] = [await panelsIn(context), await context.analysis.text(context.options)];
+  const outside = blocks.filter((block) => block.box && !panels.some((panel) => isWithin(block, panel)));
+  return outside.length ? [stated("panelsAround"), ...outside.map(quotedBlock)] : [];
+};
+
 export const eachPanel = range(MAX_PANELS).map((index): Step => async (context) => {
   const { analysis, options, lexicon, captioner } = context;
   const box = (await panelsIn(context))[index];
   if (!box) return [];
   const part = await context.closeUp(box);
   const { blocks } = await analysis.text(options);
-  const isWithin = (block: TextBlock): boolean => overlap(block.box!, box) > area(block.box!) / 2;
-  const words = blocks.every((block) => block.box) ? blocks.filter(isWithin) : (await part.text(options)).blocks;
+  const words = blocks.every((block) => block.box)
+    ? blocks.filter((block) => isWithin(block, box))
+    : (await part.text(options)).blocks;
   let scene = "";
   if (part.appearance.kind === "photo" && !part.appearance.flaw) {
     const caption = await captionOfPicture(part, DEFAULT_DETAIL, captioner, lexicon);

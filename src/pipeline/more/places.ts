@@ -21,7 +21,7 @@ const PLACES = [
 ] as const;
 
 /** The full-size look must see them too. */
-export const furtherThings: Step = async ({ analysis, told, lexicon, captioner, look }) => {
+export const furtherThings: Step = async ({ analysis, told, lexicon, captioner, lookAtView }) => {
   const ids = told.flatMap(({ regionIds }) => regionIds);
   const heard = told.flatMap(({ source, text }) => (source === "picture" ? [] : text)).join(" ");
   const further = furtherRegions(analysis.regions, ids, lexicon).filter(
@@ -31,7 +31,7 @@ export const furtherThings: Step = async ({ analysis, told, lexicon, captioner, 
   if (!drafted.length) return [];
   const verdicts = await borneOut(
     drafted.map(({ words }) => words),
-    { analysis, lexicon, look: await look() },
+    { analysis, lexicon, look: await lookAtView() },
   );
   const regions = drafted.filter(({ taught }, index) => taught ?? verdicts[index]);
   const text = fixedPhrase("alsoVisible", listed(regions.map(({ words }) => words)));

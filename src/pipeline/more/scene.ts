@@ -2,6 +2,7 @@
 import { mean } from "es-toolkit";
 import { sentence } from "../../english/grammar.ts";
 import { fixedPhrase, type PhraseKey } from "../../english/phrases.ts";
+import { namesSeveral } from "../../english/plurals.ts";
 import type { Passage } from "../../shared/description.ts";
 import type { Look } from "../look.ts";
 import { checkedPart, checkedSentence, continuation } from "./claims.ts";
@@ -40,20 +41,21 @@ export const setting: Step = async ({ analysis, glance }) => {
 
 export const sentenceFrom =
   (question: string, opening: string) =>
-  async ({ analysis, look, lexicon, told }: Context): Promise<Passage[]> => {
-    const said = await checkedSentence({ analysis, look: await look(), lexicon }, question, opening);
+  async ({ analysis, lookAtView, lexicon, told }: Context): Promise<Passage[]> => {
+    const said = await checkedSentence({ analysis, look: await lookAtView(), lexicon }, question, opening);
     return isNews(said.slice(opening.length), told) ? [detail(sentence(said))] : [];
   };
 
 /** The first two sentences of the model's own account. It drifts after those. */
-async function account({ analysis, look: fullLook, lexicon }: Context, index: 0 | 1): Promise<string> {
-  const witnesses = { analysis, lexicon, look: await fullLook() };
+async function account({ analysis, lookAtView, lexicon }: Context, index: 0 | 1): Promise<string> {
+  const witnesses = { analysis, lexicon, look: await lookAtView() };
   const first = await checkedSentence(witnesses, OVERVIEW, "A");
   const opening = await continuation(witnesses.look, OVERVIEW, "A");
   if (!index || !opening.complete) return index ? "" : first;
   const { text, complete } = await continuation(witnesses.look, OVERVIEW, `A${opening.text}.`);
-  // It goes on from the first, and is no better than that was.
-  return first && checkedPart(witnesses, text.trim(), 0, complete);
+  // It goes on from the first, and is no better than that was. Among several people, "the person" could be any.
+  const isVague = namesSeveral(first, lexicon.mentions(first), "person") && lexicon.find(text, "person");
+  return first && !isVague ? checkedPart(witnesses, text.trim(), 0, complete) : "";
 }
 
 export const overview = ([0, 1] as const).map((index): Step => async (context) => {

@@ -22,6 +22,8 @@ export interface Context {
   glance(analysis: Analysis): Look;
   /** The picture at full resolution. */
   look(): Promise<Look>;
+  /** The same, of the part that was analysed. */
+  lookAtView(): Promise<Look>;
   /** The same, of a picture made from it. */
   lookAt(picture: Picture): Promise<Look>;
   /** A part of the picture, analysed as a picture of its own. */

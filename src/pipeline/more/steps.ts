@@ -2,7 +2,7 @@
 import { chartAxes, chartForm, chartValues } from "./chart.ts";
 import { eachAnimal, eachPerson, people } from "./figures.ts";
 import { controls, placedText, source, textLayout, wholeText } from "./lettering.ts";
-import { eachPanel, panelCount, panelsIn } from "./panels.ts";
+import { eachPanel, panelCount, panelsIn, textAroundPanels } from "./panels.ts";
 import { furtherThings, layout } from "./places.ts";
 import { background, overview, setting } from "./scene.ts";
 import type { Context, Step } from "./step.ts";
@@ -13,9 +13,9 @@ const SHOWN = [...overview, background, people, ...eachPerson, ...eachAnimal, fu
 export async function stepsFor(context: Context): Promise<Step[]> {
   const { kind, depicts, flaw } = context.analysis.appearance;
   if (flaw) return [];
-  if ((await panelsIn(context)).length) return [panelCount, ...eachPanel, light];
+  if ((await panelsIn(context)).length) return [panelCount, textAroundPanels, ...eachPanel, light];
   if (kind === "photo") return [setting, ...SHOWN, placedText, light];
   if (kind === "chart") return [colourScheme, chartForm, chartAxes, chartValues, textLayout, wholeText];
   if (kind === "screenshot") return [colourScheme, source, controls, textLayout, wholeText];
-  return depicts ? [colourScheme, ...SHOWN, placedText] : [colourScheme, textLayout, placedText];
+  return depicts ? [colourScheme, ...SHOWN, placedText] : [colourScheme, overview[0], textLayout, placedText];
 }
