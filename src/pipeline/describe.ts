@@ -211,13 +211,14 @@ export class Describer {
       return (await this.model.encode(padded(seen), "full")).tokens;
     };
     const remember = memory();
-    const whole = (signal?: AbortSignal): Promise<Floats> => remember("whole", () => encode(picture, signal));
+    const fullImage = (signal?: AbortSignal, part = WHOLE): Promise<Floats> =>
+      remember(`image ${part}`, () => encode(crop(picture, part), signal));
     const ask = async (query: Query, signal?: AbortSignal, sheet?: Picture): Promise<Completion> =>
-      generate(this.model, await (sheet ? encode(sheet, signal) : whole(signal)), query, signal);
+      generate(this.model, await (sheet ? encode(sheet, signal) : fullImage(signal)), query, signal);
     const reader = new PictureReader(this.ocr, ask, picture, appearance);
     return {
       title: async (options) => (appearance.kind === "chart" && !appearance.flaw ? reader.title(options) : ""),
-      fullImage: whole,
+      fullImage,
       remember,
       print: (options) => reader.print(options),
       text: (options) => this.stopwatch.time("text", () => reader.text(options)),
