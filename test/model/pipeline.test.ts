@@ -30,11 +30,8 @@ test.each([
   ["spoon", "cup"],
 ])("the beam search names %s and then %s, each in its own piece", async (...labels) => {
   const drafts = await searchIn(coffee, labels.map(pointer));
-  expect(new Set(drafts.map(({ pieces }) => pieces.join("|"))).size).toBe(3);
-  expect(drafts[0].pieces.map((piece, index) => Boolean(describer.lexicon.find(piece, labels[index])))).toEqual([
-    true,
-    true,
-  ]);
+  expect(new Set(drafts.map((pieces) => pieces.join("|"))).size).toBe(3);
+  expect(drafts[0].map((piece, index) => Boolean(describer.lexicon.find(piece, labels[index])))).toEqual([true, true]);
 });
 
 test("no sentence names what the detector rules out", async () => {

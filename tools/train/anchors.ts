@@ -39,7 +39,7 @@ export async function buildAnchors(run: TrainingRun): Promise<void> {
     const regions = labels.map((label) => trueRegion({ label, boxes: [[0.2, 0.2, 0.8, 0.8]] }, image, lexicon));
     const anything = captioner.penalty({ presence: new Map() });
     const plan = regions.map((region) => ({ region, label: region.label }));
-    const [{ pieces }] = await captioner.search.search(await model.continue(image), plan, anything);
+    const [pieces] = await captioner.search.search(await model.continue(image), plan, anything);
     const stored = regions.map(({ box, category, label, count }, index): AnchorPiece => {
       return { box, category, label, count, text: pieces[index] };
     });

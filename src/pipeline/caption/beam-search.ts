@@ -28,20 +28,18 @@ interface Beam {
   rows: Row[];
 }
 
-export interface Draft {
-  /** The words for each pointer that was reached. */
-  pieces: string[];
-  /** The mean log probability of a step, less the beam penalty. */
-  score: number;
-}
-
 export class BeamSearch {
   private readonly colours = new Map<number, boolean>();
 
   constructor(private readonly rows: PointerRows) {}
 
+  /** The words for each pointer that was reached. Nothing if no beam is fit to be spoken. */
+  async sentence(cache: KvCache, plan: Pointer[], penalty: BeamPenalty): Promise<string[] | undefined> {
+    return (await this.search(cache, plan, penalty)).find((pieces) => penalty.allows(pieces, plan));
+  }
+
   /** Best first. */
-  async search(cache: KvCache, plan: Pointer[], penalty: BeamPenalty): Promise<Draft[]> {
+  async search(cache: KvCache, plan: Pointer[], penalty: BeamPenalty): Promise<string[][]> {
     const opening = [...this.rows.prompt(), ...this.rows.pointAt(plan[0], plan.length)];
     let live: Beam[] = [{ pieces: [[]], logProbability: 0, score: 0, steps: 0, after: cache.start, rows: opening }];
     const finished: Beam[] = [];
@@ -53,7 +51,7 @@ export class BeamSearch {
       live = best.filter(({ rows }) => rows.length);
     }
     const ranked = sortBy(finished, [({ score, steps }) => -score / steps ** SEARCH.lengthPower]);
-    return ranked.map(({ pieces, score, steps }) => ({ pieces: this.textsOf(pieces), score: score / steps }));
+    return ranked.map(({ pieces }) => this.textsOf(pieces));
   }
 
   /** One noun phrase for each pointer, all decoded at once. */

@@ -22,8 +22,7 @@ import { planFor } from "../regions/choose.ts";
 import type { Planner, Strategy } from "../regions/planner.ts";
 import { isWorn, nameOf, type Region } from "../regions/region.ts";
 import type { RankedRegion } from "../regions/select.ts";
-import { BeamSearch, type Draft } from "./beam-search.ts";
-import { consensus, DOUBTED, reviewed, textOf } from "./drafts.ts";
+import { BeamSearch } from "./beam-search.ts";
 import { ground, mentioned } from "./grounding.ts";
 import { BeamPenalty } from "./penalties.ts";
 import { PointerRows, pointerTo, type Pointer } from "./pointer.ts";
@@ -86,9 +85,11 @@ export class Captioner {
 
   /** Words an ordered plan as one sentence. It has no passage if there is no plan and the decoder finds nothing to say. */
   async tell(scene: Scene, plan: RankedRegion[], detail = plan.length): Promise<Caption> {
-    const draft = await this.draft(scene, plan, detail);
+    const cache = await this.model.continue(scene.image, scene.user);
+    const penalty = this.penalty(scene, detail === 1 ? 1 : undefined);
+    const pieces = await this.search.sentence(cache, pointersFor(plan, detail), penalty);
     const terms = taughtTerms(scene);
-    const drafted = draft ? textOf(draft) : listed(plan.map((region) => this.plainPhrase(region)));
+    const drafted = pieces?.join("") ?? listed(plan.map((region) => this.plainPhrase(region)));
     const spelt = plan
       .filter(({ taught }) => taught)
       .reduce(
@@ -98,23 +99,6 @@ export class Captioner {
     const text = sparing(terms, (words) => sentence(withoutQuotation(words)), spelt);
     const regions = ground(text, [...plan, ...scene.regions], this.lexicon);
     return { passages: text ? [passage("model", "caption", text, regions)] : [], regions, planned: plan };
-  }
-
-  /** Nothing if no beam is fit to be spoken. */
-  private async draft(scene: Scene, plan: RankedRegion[], detail: number): Promise<Draft | undefined> {
-    const [penalty, planned] = [this.penalty(scene, detail === 1 ? 1 : undefined), pointersFor(plan, detail)];
-    const search = async (pointers: Pointer[]): Promise<Draft[]> =>
-      this.search.search(await this.model.continue(scene.image, scene.user), pointers, penalty);
-    const isFit = ({ pieces }: Draft): boolean => penalty.allows(pieces, planned);
-    const all = await search(planned);
-    const fit = all.filter(isFit);
-    // Only the user's adapter knows what they taught, so nothing may outvote it.
-    if (scene.user?.strength || plan.some(({ taught }) => taught)) return fit[0];
-    if (fit[0]?.score >= DOUBTED) return consensus(fit, all);
-    // The plan may have forced things into a sentence that does not fit them, so the decoder also goes its own way.
-    const free = plan.length > 1 ? await search(planned.map((pointer, index) => (index ? {} : pointer))) : [];
-    const named = (draft: Draft): number => planned.filter((pointer) => penalty.names(textOf(draft), pointer)).length;
-    return reviewed(this.model, scene.image, [...fit, ...free.filter(isFit)], named);
   }
 
   /** A noun phrase for each region. It has no passage when there are none. */
