@@ -4,7 +4,7 @@ import { isLatin, LANGUAGES, type Language } from "../../shared/languages.ts";
 import type { Candidate } from "./find-lines.ts";
 import type { Page } from "./page.ts";
 import { isKnown } from "./spelling.ts";
-import { hasForeignLetters, isSure, meanConfidence, sizeOf, type Word } from "./word.ts";
+import { dotsIn, hasForeignLetters, isSure, meanConfidence, sizeOf, type Word } from "./word.ts";
 
 const SAMPLE_LINES = 5;
 const MAX_LANGUAGES = 4;
@@ -77,10 +77,4 @@ function foreignLine(page: Page, sample: Candidate[], { language, lines, known }
   if (sumBy(leftOver, Number) > sizeOf(words) / SIGNS.lettersToADot)
     return maxBy(sample, (_, index) => leftOver[index]);
   return known < SIGNS.known && sizeOf(words) >= SIGNS.letters ? sample[0] : undefined;
-}
-
-/** How many small marks these words have above their letters. */
-function dotsIn(words: Word[]): number {
-  const text = words.map(({ text }) => text.normalize("NFD")).join("");
-  return (text.match(/[ij\p{M}]/gu)?.length ?? 0) + (text.match(/\u0308/g)?.length ?? 0);
 }

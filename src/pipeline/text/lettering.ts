@@ -10,7 +10,7 @@ import { weigh, type Opinion } from "./second-opinion.ts";
 import { sheetOf } from "./sheet.ts";
 import { wordsSaid, type Said } from "./transcript.ts";
 import { turnedBy } from "./turn.ts";
-import { hasForeignLetters, isQuoted, isSure, sizeOf, tidied, wordsIn, type Line } from "./word.ts";
+import { hasForeignLetters, isQuoted, isSure, lettersOf, sizeOf, tidied, wordsIn, type Line } from "./word.ts";
 
 /** Asks about a sheet that we have made, or else about the picture itself. */
 export type Ask = (query: Query, signal?: AbortSignal, sheet?: Picture) => Promise<Completion>;
@@ -55,11 +55,9 @@ export async function readLettering(
     return opinion.foreign ? [] : wordsSaid(completion, dictionaries.get("en")!);
   };
   if (!frame.quarters && sizeOf(wordsIn(lines)) <= FEW_LETTERS) {
-    Object.assign(opinion, weigh(lines, wordsOf(await ask(QUERY, signal)), chance));
-    // A letter or two that it did not see were an ornament.
-    const isOrnament = (line: Line): boolean =>
-      !opinion.mended.has(line) && sizeOf(line.words) < 3 && !/\d/.test(line.words[0].text);
-    for (const line of lines.filter(isOrnament)) opinion.mended.set(line, []);
+    const said = wordsOf(await ask(QUERY, signal));
+    Object.assign(opinion, weigh(lines, said, chance));
+    for (const line of lines) if (!opinion.mended.has(line) && isDebris(line, said, kind)) opinion.mended.set(line, []);
   }
 
   const inDoubt = (line: Line): boolean =>
@@ -75,6 +73,16 @@ export async function readLettering(
     if (sizeOf([...mended.values()].flat().filter(isSure)) < SHEET.agreed * sizeOf(wordsIn(sheet.flat()))) break;
   }
   return opinion;
+}
+
+/** For a line that the captioner did not see: a piece of a word that it did, an ornament, or a photo's texture. */
+function isDebris({ words, evident }: Line, said: Said[], kind: Kind): boolean {
+  const letters = lettersOf(words.map(({ text }) => text).join(""));
+  if (/\d/.test(letters)) return false;
+  if (letters.length < 3) return true;
+  if (evident) return false;
+  const isPiece = said.some(({ text }) => lettersOf(text) !== letters && lettersOf(text).includes(letters));
+  return isPiece || (kind === "photo" && !tidied(words).every(isSure));
 }
 
 function inSheets(parts: Line[][]): Line[][][] {

@@ -11,6 +11,7 @@ import { isKnown, withSpellingChecked } from "./spelling.ts";
 import { withoutStrays } from "./strays.ts";
 import type { Dictionary } from "./traineddata.ts";
 import {
+  dotsIn,
   hasForeignLetters,
   inOneRow,
   isQuoted,
@@ -26,6 +27,8 @@ import {
 const FAILURES = { long: 30, short: 60 };
 /** A first reading with less confidence than this is not worth another. */
 const PROMISING = 0.35;
+/** What it is worth that a reading has accents, where the ink has marks for them. */
+const ACCENT_LEAD = 0.08;
 const MAX_LINES = 400;
 const TRIES_FOR_A_PLACE = 3;
 /** Under this many letters, a line could as well be an icon or an eye. */
@@ -114,7 +117,9 @@ async function readLine(
   }
   const best = maxBy(
     readings,
-    ({ words }) => meanConfidence(words) + (hasForeignLetters(words.filter(isSure)) ? 0.03 : 0),
+    ({ words }) =>
+      meanConfidence(words) +
+      (hasForeignLetters(words.filter(isQuoted)) && dotsIn(words) <= page.cutOf(candidate).dots ? ACCENT_LEAD : 0),
   )!;
   let { words } = best;
   if (

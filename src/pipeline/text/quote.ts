@@ -1,5 +1,5 @@
 /** Decides what of a page may be quoted, and writes it down. */
-import { maxBy, median, round, union } from "es-toolkit";
+import { difference, maxBy, median, round, union } from "es-toolkit";
 import { centre, enclose, type Box } from "../../image/geometry.ts";
 import { isLatin, type Language } from "../../shared/languages.ts";
 import { isRightToLeft } from "./combine.ts";
@@ -12,6 +12,7 @@ import { isKnown } from "./spelling.ts";
 import type { Dictionary } from "./traineddata.ts";
 import { inPicture, type Frame } from "./turn.ts";
 import {
+  CONFIDENCE,
   hasForeignLetters,
   isQuoted,
   isSure,
@@ -70,8 +71,17 @@ export function quoted({ frame, dictionaries, blocks, sideways }: Print, opinion
     const rows = warily(mended)
       .map((row) => row.filter(isText))
       .filter((row) => row.length);
-    if (isLegible(rows.flat())) result.push(written(frame, rows, dictionaries));
-    else unread += sizeOf(wordsIn(rows.flat().filter(({ evident }) => evident)));
+    const kept = isLegible(rows.flat())
+      ? rows
+      : rows.filter((row) => wordsIn(row).every(({ confidence }) => confidence >= CONFIDENCE.agreed));
+    if (kept.length) result.push(written(frame, kept, dictionaries));
+    unread += sizeOf(
+      wordsIn(
+        difference(rows, kept)
+          .flat()
+          .filter(({ evident }) => evident),
+      ),
+    );
     result.push(...unplacedAfter(block.flat()));
   }
   const read = sizeOf(result.flatMap(({ lines }) => lines));

@@ -22,13 +22,13 @@ export interface Opinion {
 const SAME_LINE = 0.4;
 /** What the captioner's probability and its likeness to OCR's letters must add up to. */
 const SUPPORT = 1.1;
-/** For words that nothing bears out: a run of them as a whole, and each one. The model reads something into any picture. */
-const ALONE = { run: { likely: 0.55, possible: 0.75, none: 1 }, word: 0.35 };
+/** For words that nothing bears out: a run of them as a whole, and each one. The model reads something into any picture.
+ * Its first word is also a choice of where to start. */
+const ALONE = { run: { likely: 0.55, possible: 0.75, none: 1 }, word: 0.35, firstWord: 0.2 };
 const SURE_OF_SPACES = 0.8;
 const SURE_OF_NAME = 0.8;
 /** OCR is never quite sure, and is wrong far more often than its doubt says. */
 const OCR_DOUBT = { known: 2.5, unknown: 6 };
-const AGREED = 0.97;
 
 export function weigh(lines: Line[], said: Said[], chance: TextChance = "likely"): Opinion {
   const owners = new Map<Said, Line>();
@@ -74,8 +74,8 @@ function settled({ seen, said, likeness }: Pair<Word, Said>, box: Box, evident: 
     // OCR has the better eye for case and signs, and the captioner for spaces and apostrophes.
     const respaced = seen.length !== said.length && (probability > SURE_OF_SPACES || !seen.every(isSure));
     const contracted = said.some(({ text }) => /\w'\w/.test(text)) && !seen.some(({ text }) => /['’]/.test(text));
-    if (its && (respaced || contracted || !seen.every(isQuoted))) return theirs(AGREED);
-    return seen.map((word) => ({ ...word, confidence: Math.max(word.confidence, AGREED) }));
+    if (its && (respaced || contracted || !seen.every(isQuoted))) return theirs(CONFIDENCE.agreed);
+    return seen.map((word) => ({ ...word, confidence: Math.max(word.confidence, CONFIDENCE.agreed) }));
   }
   // Glare or a change of colour leaves OCR a part of a word.
   const isPart =
@@ -90,7 +90,9 @@ function settled({ seen, said, likeness }: Pair<Word, Said>, box: Box, evident: 
   )
     return theirs(CONFIDENCE.sure);
   // Context makes a word likely, but says nothing for a figure or a name.
-  const plausible = said.every(({ text, known }) => known && !/\d/.test(text)) || probability >= SURE_OF_NAME;
+  const plausible =
+    said.every(({ text, known }) => known && !/\d/.test(text)) ||
+    (probability >= SURE_OF_NAME && !seen.every(isQuoted));
   const supported = plausible && probability + likeness >= SUPPORT;
   const doubt = seen.every(({ known }) => known) && likeness < 1 ? OCR_DOUBT.known : OCR_DOUBT.unknown;
   return supported && 1 - probability < doubt * (1 - meanConfidence(seen)) ? theirs(CONFIDENCE.sure) : seen;
@@ -120,7 +122,11 @@ function unplacedIn(said: Said[], owners: Map<Said, Line>, lines: Line[], chance
     if (!lettered.length) continue;
     const certainty = Math.exp(meanBy(lettered, ({ probability }) => Math.log(probability)));
     const repeats = lettered.every(({ text }) => known.includes(lettersOf(text)));
-    if (repeats || certainty < ALONE.run[chance] || lettered.some(({ probability }) => probability < ALONE.word)) {
+    if (
+      repeats ||
+      certainty < ALONE.run[chance] ||
+      lettered.some((word) => word.probability < (word === said[0] ? ALONE.firstWord : ALONE.word))
+    ) {
       // Once it has begun to guess, it goes on fluently from its own words.
       if (said.slice(said.indexOf(words[0])).some((word) => owners.has(word))) continue;
       break;

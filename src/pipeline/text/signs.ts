@@ -18,9 +18,11 @@ export function withSigns(words: Word[], strip: Strip): Word[] {
       const [x] = centre(strip.boxOf(blob.box[0], blob.box[2]));
       return x >= box[0] && x <= box[2];
     });
-  return inCapitals(words).map((word) => {
+  return inCapitals(words).map((word, index) => {
     if (/^\D?\d{2,}\D?$/.test(word.text))
       return inks.map((blobs) => withPoint(word, inkOf(word, blobs))).find(Boolean) ?? word;
+    // After a figure, it is a litre.
+    if (word.text === "l" && /\d$/.test(words[index - 1]?.text ?? "")) return word;
     const [blob, ...more] = inkOf(word, inks[0]);
     const text =
       word.text.length <= 2 && blob && !more.length && words.length > 1 ? solidSign(word, blob, inks[0]) : undefined;
@@ -54,7 +56,7 @@ function withPoint(word: Word, blobs: Blob[]): Word | undefined {
   );
   if (!point) return undefined;
   const before = figures.filter(({ box }) => centre(box)[0] < point.box[0]).length;
-  if (figures[before].box[0] - figures[before - 1].box[2] < 0.22 * height) return undefined;
+  if (!figures[before] || figures[before].box[0] - figures[before - 1].box[2] < 0.22 * height) return undefined;
   if (figures.length !== word.text.length || !/\d\d/.test(word.text.slice(before - 1, before + 1)))
     return { ...word, confidence: 0 };
   const sign = point.box[3] > baseline + 0.12 * height ? "," : ".";
@@ -69,12 +71,8 @@ function solidSign({ text }: Word, { box, area }: Blob, line: Blob[]): string | 
   // A divider reaches below the line.
   if (height > 2.5 * width)
     return /^[|l]$/.test(text) && letters.length > 1 && Math.abs(box[3] - baseline) < 0.08 * height ? "I" : undefined;
-  const isRound = width < 1.3 * height && height < 1.3 * width;
-  return isRound &&
-    area > 0.74 * width * height &&
-    centre(box)[1] < baseline - 0.6 * height + 0.2 * width &&
-    !/^[\p{L}\d]/u.test(text.replace(/^[eoO]/, "")) &&
-    text !== "*"
-    ? "•"
-    : undefined;
+  const isDisc = width < 1.3 * height && height < 1.3 * width && area > 0.74 * width * height;
+  const isRaised = centre(box)[1] < baseline - 0.4 * height;
+  // A tiny letter or asterisk can be solid too.
+  return isDisc && isRaised && /^[eoO]?[^\p{L}\d*]*$/u.test(text) ? "•" : undefined;
 }

@@ -27,8 +27,8 @@ export interface Line {
   evident: boolean;
 }
 
-/** A word under `quoted` becomes a gap. One over `sure` needs no second look. */
-export const CONFIDENCE = { quoted: 0.75, sure: 0.88 };
+/** A word under `quoted` becomes a gap. One over `sure` needs no second look. `agreed` is for what both readers read alike. */
+export const CONFIDENCE = { quoted: 0.75, sure: 0.88, agreed: 0.99 };
 
 export const isQuoted = ({ confidence }: Word): boolean => confidence >= CONFIDENCE.quoted;
 export const isSure = ({ confidence }: Word): boolean => confidence >= CONFIDENCE.sure;
@@ -70,4 +70,10 @@ export function textOf(words: Word[]): string {
     return index && !isQuoted(words[index - 1]) ? "" : ` ${GAP}`;
   });
   return parts.join("").trim();
+}
+
+/** How many small marks these words have above their letters. */
+export function dotsIn(words: Word[]): number {
+  const text = words.map(({ text }) => text.normalize("NFD")).join("");
+  return (text.match(/[ij\p{M}]/gu)?.length ?? 0) + (text.match(/\u0308/g)?.length ?? 0);
 }
