@@ -9,8 +9,8 @@ const SIDE = 128;
 const NOISE = 14;
 /** The share of a line that has the band's colour: in the picture at most, and next to it at least. */
 const PAPER = { inside: 0.35, border: 0.85 };
-/** Of the height. */
-const LEAST = { picture: 0.45, band: 0.08 };
+/** Of the whole picture's sides. */
+const LEAST = { picture: 0.45, band: 0.08, width: 0.85 };
 
 export function besideBand(picture: Picture): Box | undefined {
   const small = resize(picture, SIDE, SIDE);
@@ -28,7 +28,11 @@ export function besideBand(picture: Picture): Box | undefined {
           range(top, bottom).filter((y) => isPaper(x, y)).length / (bottom - top) > PAPER.border ? 1 : 0,
         ),
       );
-      return [left, top, right, bottom].map((edge) => edge / SIDE) as Box;
+      // A lit screen in a dark hall has a plain surround too, but on all sides and with no words on it.
+      const hasWords = (corner ? rows.slice(bottom + 2) : rows.slice(0, top - 2)).some((share) => share < PAPER.border);
+      return hasWords && right - left >= LEAST.width * SIDE
+        ? ([left, top, right, bottom].map((edge) => edge / SIDE) as Box)
+        : undefined;
     })
     .find(Boolean);
 }

@@ -38,6 +38,7 @@ import { reply } from "./questions/reply.ts";
 import { withChances } from "./regions/calibration.ts";
 import { LabelScorer, WINDOWS } from "./regions/label-scores.ts";
 import { Planner } from "./regions/planner.ts";
+import { withoutDenied } from "./regions/veto.ts";
 import { Stopwatch } from "./stopwatch.ts";
 import { Ocr } from "./text/ocr.ts";
 import { PictureReader } from "./text/reader.ts";
@@ -93,8 +94,14 @@ export class Describer {
       part?.appearance.depicts && !part.appearance.flaw ? part : whole;
     const options = { depicts: appearance.depicts, hasText: appearance.text === "likely" };
     const detections = await time("regions", () => this.planner.detect({ patches, tokens }, scores, options));
-    const regions = await this.planner.rank(detections.regions);
-    const presence = withChances(detections.presence, new Map([["child", appearance.child]]));
+    const found = {
+      regions: await this.planner.rank(detections.regions),
+      presence: withChances(detections.presence, new Map([["child", appearance.child]])),
+      guess: detections.guess,
+    };
+    const findings = await time("caption", async () =>
+      appearance.flaw ? found : withoutDenied(found, new Look(this.model, tokens), this.lexicon),
+    );
     const slow = this.atFullResolution(picture, { ...appearance, text });
     return {
       picture,
@@ -102,9 +109,7 @@ export class Describer {
       patches,
       image: tokens,
       scores,
-      regions,
-      presence,
-      guess: detections.guess,
+      ...findings,
       appearance: { ...appearance, text },
       ...slow,
     };

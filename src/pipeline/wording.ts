@@ -78,8 +78,7 @@ async function captionOfScene(
   // In a picture with text, the guess may come from its words.
   const open =
     guess &&
-    analysis.appearance.text !== "likely" &&
-    leavesSubjectOpen(guess, salient, lexicon) &&
+    (guess.isContested ?? (analysis.appearance.text !== "likely" && leavesSubjectOpen(guess, salient, lexicon))) &&
     !lexicon.nounsIn(captionOf({ passages })).some(({ label }) => lexicon.kindsOf(label).includes(guess.name)) &&
     !lexicon.find(captionOf({ passages }), guess.name);
   if (!open) return { passages, regions };

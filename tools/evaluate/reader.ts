@@ -1,4 +1,5 @@
 /** Where the descriptions under test come from. */
+import QuickLRU from "quick-lru";
 import { readPicture } from "../../src/node/picture-file.ts";
 import type { Analysis } from "../../src/pipeline/analysis.ts";
 import { answersTo } from "../../src/pipeline/conversation.ts";
@@ -34,13 +35,16 @@ export const heardOf = (description: Description, answers: Description[], more?:
   answers: answers.map(captionOf),
 });
 
-/** The command line's pipeline. A picture is analysed once for all its levels. */
+/** The command line's pipeline. A picture is analysed and read once, for all its levels and for parts that follow each other. */
 export function nodeReader(describer: Describer): Reader {
-  let last: { file: string; analysis: Analysis } | undefined;
+  const analyses = new QuickLRU<string, Analysis>({ maxSize: 100 });
   return {
     async hear(file, detail, questions, wantsMore, language) {
-      if (last?.file !== file) last = { file, analysis: await describer.analyse(await readPicture(file)) };
-      const [{ analysis }, style] = [last, { ...DEFAULT_STYLE, detail, languages: language ? [language] : [] }];
+      if (!analyses.has(file)) analyses.set(file, await describer.analyse(await readPicture(file)));
+      const [analysis, style] = [
+        analyses.get(file)!,
+        { ...DEFAULT_STYLE, detail, languages: language ? [language] : [] },
+      ];
       const description = await describer.describe(analysis, style);
       const more = wantsMore ? await describer.allOfMore(analysis, description.passages, style) : undefined;
       return heardOf(description, await answersTo(describer, analysis, questions, style), more);

@@ -13,6 +13,8 @@ import { isTrusted, nameOf, type Region } from "./region.ts";
 export interface Guess {
   name: string;
   chance: number;
+  /** Whether SigLIP is sure of it, and the decoder is not. */
+  isContested?: boolean;
 }
 
 export interface Naming {
@@ -34,7 +36,7 @@ const RIVAL_IOU = 0.15;
 export function named({ regions: detected, presence }: Detections, naming: Naming, hasText = false): Detections {
   const { scores, calibration, lexicon, tokens } = naming;
   const mistaken = detected.filter((region) => isMistaken(region, naming));
-  const regions = difference(detected, mistaken).filter((region) => hasText || !isRenamed(region, naming));
+  const regions = difference(detected, mistaken);
   const chances = new Map(mistaken.map(({ label }) => [label, 0]));
   const isBarred = (name: string): boolean => mightNameAPerson(name, { regions: detected, presence }, naming);
   let guess: Guess | undefined;
@@ -81,7 +83,12 @@ export function named({ regions: detected, presence }: Detections, naming: Namin
     }
   }
   const checked = withChances(presence, chances);
-  return { regions, guess, presence: { get: (label) => (isBarred(label) ? 0 : checked.get(label)) } };
+  const isNamed = regions.some((region) => isTrusted(region) && region.label === scores.best[0]);
+  return {
+    regions: regions.filter((region) => !(isNamed && isRenamed(region, naming))),
+    guess,
+    presence: { get: (label) => (isBarred(label) ? 0 : checked.get(label)) },
+  };
 }
 
 /** Whether SigLIP sees something else of the same sort in a region's place, and no sign of it: a duck for a dog. */
