@@ -1,6 +1,6 @@
 /** Finds the picture in a meme whose words stand on a plain band above or below it. */
 import { maxBy, range } from "es-toolkit";
-import { colourGap, pixelAt } from "./colours.ts";
+import { colourGap, colourOf, pixelAt } from "./colours.ts";
 import type { Box } from "./geometry.ts";
 import { resize, type Picture } from "./picture.ts";
 
@@ -28,9 +28,11 @@ export function besideBand(picture: Picture): Box | undefined {
           range(top, bottom).filter((y) => isPaper(x, y)).length / (bottom - top) > PAPER.border ? 1 : 0,
         ),
       );
-      // A lit screen in a dark hall has a plain surround too, but on all sides and with no words on it.
+      // A lit screen in a dark hall has a plain surround too, but on all sides.
+      const isInTheDark =
+        colourOf(pixelAt(small, corner)) === "black" && (corner ? top : SIDE - bottom) > LEAST.band * SIDE;
       const hasWords = (corner ? rows.slice(bottom + 2) : rows.slice(0, top - 2)).some((share) => share < PAPER.border);
-      return hasWords && right - left >= LEAST.width * SIDE
+      return hasWords && !isInTheDark && right - left >= LEAST.width * SIDE
         ? ([left, top, right, bottom].map((edge) => edge / SIDE) as Box)
         : undefined;
     })
