@@ -1,5 +1,5 @@
 /** Learns what a store holds, and describes with it. The extension, the command line and the evaluation all run this. */
-import type { Analysis } from "../pipeline/analysis.ts";
+import type { Analysis } from "../pipeline/analysis/analysis.ts";
 import { withReading } from "../pipeline/assemble.ts";
 import type { Describer } from "../pipeline/describe.ts";
 import { plainText, type Reading } from "../pipeline/text/reading.ts";

@@ -5,7 +5,7 @@ import { trainedFile, type ModelFiles } from "../models/base/files.ts";
 import { withRewriter } from "../models/t5/rewriter.ts";
 import type { Runtime } from "../onnx/runtime.ts";
 import type { Weights } from "../onnx/tensor.ts";
-import type { Analysis } from "../pipeline/analysis.ts";
+import type { Analysis } from "../pipeline/analysis/analysis.ts";
 import type { Describer } from "../pipeline/describe.ts";
 import type { CorrectedPicture, Variant } from "../shared/correction.ts";
 import { Random } from "../shared/random.ts";

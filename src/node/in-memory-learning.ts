@@ -1,7 +1,7 @@
 import { LearningDriver } from "../learning/driver.ts";
 import { DEFAULT_METHOD, Learner, type Method } from "../learning/learner.ts";
 import { unlearned } from "../learning/store.ts";
-import type { Analysis } from "../pipeline/analysis.ts";
+import type { Analysis } from "../pipeline/analysis/analysis.ts";
 import type { Describer } from "../pipeline/describe.ts";
 import type { Feedback } from "../shared/correction.ts";
 import { DEFAULT_STYLE, type Description, type Style } from "../shared/description.ts";

@@ -5,11 +5,10 @@ import { sparing } from "../english/grammar.ts";
 import { fixedPhrase, type PhraseKey } from "../english/phrases.ts";
 import { fromView, viewOf } from "../image/framing.ts";
 import { WHOLE, type Box } from "../image/geometry.ts";
-import { passage, type Description, type Passage, type Style } from "../shared/description.ts";
-import type { Analysis } from "./analysis.ts";
+import { passage, type Description, type Parts, type Passage, type Style } from "../shared/description.ts";
+import type { Analysis } from "./analysis/analysis.ts";
 import { taughtTerms } from "./caption/captioner.ts";
 import { blockText, type Reading } from "./text/reading.ts";
-import type { Parts } from "./wording.ts";
 
 export function assemble({ passages, regions, unsure }: Parts, analysis: Analysis, style: Style): Description {
   const [terms, { kind, defects }] = [taughtTerms(analysis), analysis.appearance];

@@ -1,7 +1,7 @@
 /** For callers that wait for everything: the whole long description, and several questions in turn. */
 import { groupBy } from "es-toolkit";
 import { captionOf, type Answered, type Description, type Style } from "../shared/description.ts";
-import type { Analysis } from "./analysis.ts";
+import type { Analysis } from "./analysis/analysis.ts";
 import type { Describer } from "./describe.ts";
 
 /** A line for each of its parts. It stands without the picture's text, so it quotes that. */

@@ -22,28 +22,35 @@ import {
   type Description,
   type Exchange,
   type JobOptions,
+  type Parts,
   type Passage,
   type Style,
   type Told,
 } from "../shared/description.ts";
-import { MAX_QUESTION_LENGTH } from "../shared/limits.ts";
-import { memory, type Analysis } from "./analysis.ts";
-import { appearanceInputs, appearanceNetwork, classifyAppearance, type Appearance, type Flaw } from "./appearance.ts";
+import { DEFAULT_DETAIL, MAX_QUESTION_LENGTH } from "../shared/limits.ts";
+import { memory, type Analysis } from "./analysis/analysis.ts";
+import {
+  appearanceInputs,
+  appearanceNetwork,
+  classifyAppearance,
+  type Appearance,
+  type Flaw,
+} from "./analysis/appearance.ts";
+import { Look } from "./analysis/look.ts";
+import { withoutDenied } from "./analysis/veto.ts";
 import { assemble, withNotes, withReading, withTitle } from "./assemble.ts";
 import { Captioner } from "./caption/captioner.ts";
-import { Look } from "./look.ts";
 import type { Context } from "./more/step.ts";
 import { stepsFor } from "./more/steps.ts";
 import { reply } from "./questions/reply.ts";
 import { withChances } from "./regions/calibration.ts";
 import { LabelScorer, WINDOWS } from "./regions/label-scores.ts";
 import { Planner } from "./regions/planner.ts";
-import { withoutDenied } from "./regions/veto.ts";
 import { Stopwatch } from "./stopwatch.ts";
 import { Ocr } from "./text/ocr.ts";
 import { PictureReader } from "./text/reader.ts";
 import type { ReadOptions } from "./text/reading.ts";
-import { captionOfPicture, type Parts } from "./wording.ts";
+import { captionOfPicture } from "./wording.ts";
 
 const FLAW_PHRASES: Record<Flaw, PhraseKey> = { blank: "flawBlank", dark: "flawDark", blurred: "flawBlurred" };
 
@@ -194,6 +201,7 @@ export class Describer {
       options,
       lexicon,
       captioner,
+      caption: (part) => this.caption(part, DEFAULT_DETAIL),
       glance: ({ image }) => new Look(model, image, signal),
       look: async () => new Look(model, await analysis.fullImage(signal), signal),
       lookAtView: async () => new Look(model, await analysis.fullImage(signal, analysis.view), signal),

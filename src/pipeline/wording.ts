@@ -7,17 +7,15 @@ import { isMonochrome } from "../image/colours.ts";
 import { WHOLE } from "../image/geometry.ts";
 import { pool } from "../models/base/grid.ts";
 import { unit } from "../onnx/tensor.ts";
-import { captionOf, passage, type Description, type MentionedRegion, type Passage } from "../shared/description.ts";
+import { captionOf, passage, type MentionedRegion, type Parts, type Passage } from "../shared/description.ts";
 import { DEFAULT_DETAIL } from "../shared/limits.ts";
-import type { Analysis } from "./analysis.ts";
+import type { Analysis } from "./analysis/analysis.ts";
+import { kindPhrase } from "./analysis/kinds.ts";
 import type { Captioner } from "./caption/captioner.ts";
-import { kindPhrase } from "./kinds.ts";
 import { planFor, sayable } from "./regions/choose.ts";
 import type { Guess } from "./regions/name.ts";
 import { nameOf } from "./regions/region.ts";
 import type { RankedRegion } from "./regions/select.ts";
-
-export type Parts = Omit<Description, "kind">;
 
 /** A guess that is right less often than this would only mislead. Beside a sure thing it is needed less. */
 const WORTH_GUESSING = { alone: 0.15, beside: 0.3, inScene: 0.5 };

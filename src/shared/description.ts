@@ -79,6 +79,9 @@ export interface Description {
   defects?: Defect[];
 }
 
+/** A description before it is assembled. */
+export type Parts = Omit<Description, "kind">;
+
 /** An answer, with what to pass along with the next question. */
 export type Answered = Description & { exchange: Exchange };
 

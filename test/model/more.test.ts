@@ -5,7 +5,7 @@ import { readPicture } from "../../src/node/picture-file.ts";
 import { nodeRuntime } from "../../src/node/runtime.ts";
 import { answersTo, longDescription } from "../../src/pipeline/conversation.ts";
 import { Describer } from "../../src/pipeline/describe.ts";
-import { Look } from "../../src/pipeline/look.ts";
+import { Look } from "../../src/pipeline/analysis/look.ts";
 import { checkedPart } from "../../src/pipeline/more/claims.ts";
 import { captionOf, DEFAULT_STYLE } from "../../src/shared/description.ts";
 

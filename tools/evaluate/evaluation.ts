@@ -1,5 +1,5 @@
 import { memoize } from "es-toolkit";
-import type { Analysis } from "../../src/pipeline/analysis.ts";
+import type { Analysis } from "../../src/pipeline/analysis/analysis.ts";
 import type { Describer } from "../../src/pipeline/describe.ts";
 import { NO_TEXT } from "../../src/pipeline/text/reading.ts";
 import { captionOf, DEFAULT_STYLE } from "../../src/shared/description.ts";

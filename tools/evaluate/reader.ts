@@ -1,7 +1,7 @@
 /** Where the descriptions under test come from. */
 import QuickLRU from "quick-lru";
 import { readPicture } from "../../src/node/picture-file.ts";
-import type { Analysis } from "../../src/pipeline/analysis.ts";
+import type { Analysis } from "../../src/pipeline/analysis/analysis.ts";
 import { answersTo } from "../../src/pipeline/conversation.ts";
 import type { Describer } from "../../src/pipeline/describe.ts";
 import {

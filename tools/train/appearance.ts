@@ -11,7 +11,7 @@ import { Graph } from "../../src/onnx/graph.ts";
 import { binaryCrossEntropy, crossEntropy } from "../../src/onnx/losses.ts";
 import { add } from "../../src/onnx/ops.ts";
 import { floats, ints } from "../../src/onnx/tensor.ts";
-import { appearanceInputs, appearanceNetwork, TRAITS } from "../../src/pipeline/appearance.ts";
+import { appearanceInputs, appearanceNetwork, TRAITS } from "../../src/pipeline/analysis/appearance.ts";
 import { LabelScorer } from "../../src/pipeline/regions/label-scores.ts";
 import { KINDS, type Kind } from "../../src/shared/description.ts";
 import { Random } from "../../src/shared/random.ts";

@@ -10,7 +10,7 @@ import { each } from "../../src/node/progress.ts";
 import { nodeRuntime } from "../../src/node/runtime.ts";
 import { quantize } from "../../src/onnx/quantize.ts";
 import { dot, floats, row, stack, weightedMean, type Floats, type Weights } from "../../src/onnx/tensor.ts";
-import { FINE_KINDS, PHOTO_PROMPT } from "../../src/pipeline/kinds.ts";
+import { FINE_KINDS, PHOTO_PROMPT } from "../../src/pipeline/analysis/kinds.ts";
 import { WINDOWS } from "../../src/pipeline/regions/label-scores.ts";
 import { viewOfPhoto, type AnyPhoto, type WildPicture } from "../data/dataset.ts";
 import { splitsOf } from "../data/splits.ts";

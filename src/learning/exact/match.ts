@@ -1,7 +1,7 @@
 import { partition } from "es-toolkit";
 import type { Lexicon } from "../../english/lexicon.ts";
 import type { Picture } from "../../image/picture.ts";
-import type { Analysis } from "../../pipeline/analysis.ts";
+import type { Analysis } from "../../pipeline/analysis/analysis.ts";
 import { inPicture } from "../../pipeline/assemble.ts";
 import { ground } from "../../pipeline/caption/grounding.ts";
 import type { Feedback } from "../../shared/correction.ts";

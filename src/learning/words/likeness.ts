@@ -4,7 +4,7 @@ import { area, cells, enclose, overlap, WHOLE, type Box } from "../../image/geom
 import { resize } from "../../image/picture.ts";
 import { pool } from "../../models/base/grid.ts";
 import { row, unit, weightedMean, type Floats } from "../../onnx/tensor.ts";
-import type { Analysis } from "../../pipeline/analysis.ts";
+import type { Analysis } from "../../pipeline/analysis/analysis.ts";
 import type { Region } from "../../pipeline/regions/region.ts";
 
 export interface VisualFeatures {

@@ -2,7 +2,7 @@
 import { groupBy, maxBy, meanBy, uniqBy } from "es-toolkit";
 import { iou, WHOLE } from "../../image/geometry.ts";
 import { dot, unit, weightedMean } from "../../onnx/tensor.ts";
-import type { Analysis } from "../../pipeline/analysis.ts";
+import type { Analysis } from "../../pipeline/analysis/analysis.ts";
 import { withChances } from "../../pipeline/regions/calibration.ts";
 import type { Region } from "../../pipeline/regions/region.ts";
 import type { Category } from "../../shared/description.ts";

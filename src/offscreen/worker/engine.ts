@@ -6,7 +6,7 @@ import type { Picture } from "../../image/picture.ts";
 import { LearningDriver } from "../../learning/driver.ts";
 import { Learner } from "../../learning/learner.ts";
 import type { Runtime } from "../../onnx/runtime.ts";
-import type { Analysis } from "../../pipeline/analysis.ts";
+import type { Analysis } from "../../pipeline/analysis/analysis.ts";
 import { Describer } from "../../pipeline/describe.ts";
 import type { Answered, Description, Exchange, Style, Told } from "../../shared/description.ts";
 import { failure } from "../../shared/failure.ts";

@@ -3,7 +3,7 @@ import { chunk } from "es-toolkit";
 import { clip, overlap, type Box } from "../../image/geometry.ts";
 import { resize, type Picture } from "../../image/picture.ts";
 import type { Query } from "../../models/base/generate.ts";
-import type { Look } from "../look.ts";
+import type { Look } from "../analysis/look.ts";
 import { valueOf, type Figure, type Printed } from "./print.ts";
 
 export type LookAt = (sheet: Picture) => Promise<Pick<Look, "say">>;

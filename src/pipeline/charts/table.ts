@@ -1,7 +1,6 @@
 /** The data that a chart prints. A figure counts only where the size of its bar, or the sum of a pie, bears it out. */
 import type { Colour } from "../../image/colours.ts";
 import type { Picture } from "../../image/picture.ts";
-import type { Context } from "../more/step.ts";
 import type { TextBlock } from "../text/reading.ts";
 import { barTable } from "./bar-table.ts";
 import type { LookAt } from "./close-reading.ts";
@@ -32,14 +31,4 @@ export async function tableOf(
 ): Promise<Table | undefined> {
   const words = wordsIn(print, picture);
   return isPie ? pieTable(words) : barTable(picture, words, lookAt);
-}
-
-/** Nothing for other pictures, and for charts of lines or points. */
-export function tableIn({ analysis, options, lookAt }: Context): Promise<Table | undefined> {
-  const { picture, appearance } = analysis;
-  return analysis.remember(`table ${options.languages}`, async () =>
-    appearance.kind === "chart"
-      ? tableOf(picture, await analysis.print(options), appearance.fine?.phrase === "kindPieChart", lookAt)
-      : undefined,
-  );
 }

@@ -4,8 +4,8 @@ import { listed } from "../../english/grammar.ts";
 import { fixedPhrase } from "../../english/phrases.ts";
 import { axesOf } from "../charts/axes.ts";
 import { wordsIn } from "../charts/print.ts";
-import { tableIn, type Cell, type Table } from "../charts/table.ts";
-import { detail, quoted, stated, type Step } from "./step.ts";
+import { tableOf, type Cell, type Table } from "../charts/table.ts";
+import { detail, quoted, stated, type Context, type Step } from "./step.ts";
 
 const FORMS = { upright: "chartUpright", lying: "chartLying", pie: "chartPie" } as const;
 
@@ -53,3 +53,13 @@ export const chartAxes: Step = async (context) => {
     form !== "lying" && vertical && stated("chartVertical", ...vertical),
   ]);
 };
+
+/** Nothing for other pictures, and for charts of lines or points. */
+export function tableIn({ analysis, options, lookAt }: Context): Promise<Table | undefined> {
+  const { picture, appearance } = analysis;
+  return analysis.remember(`table ${options.languages}`, async () =>
+    appearance.kind === "chart"
+      ? tableOf(picture, await analysis.print(options), appearance.fine?.phrase === "kindPieChart", lookAt)
+      : undefined,
+  );
+}

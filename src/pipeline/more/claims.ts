@@ -6,8 +6,8 @@ import { nounPhrases, withoutAdjectives, type Span } from "../../english/noun-ph
 import { isThere } from "../../english/questions.ts";
 import { coloursIn, namesChild, numberOf, wordsOf } from "../../english/words.ts";
 import { colourShares } from "../../image/colours.ts";
-import type { Analysis } from "../analysis.ts";
-import type { Look } from "../look.ts";
+import type { Analysis } from "../analysis/analysis.ts";
+import type { Look } from "../analysis/look.ts";
 
 /** A picture or a part of one, with what the two models make of it. */
 export interface Witnesses {

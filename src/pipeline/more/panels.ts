@@ -5,9 +5,7 @@ import { crop, fromView, viewOf } from "../../image/framing.ts";
 import { area, overlap, WHOLE, type Box } from "../../image/geometry.ts";
 import { panelsOf } from "../../image/panels.ts";
 import { captionOf } from "../../shared/description.ts";
-import { DEFAULT_DETAIL } from "../../shared/limits.ts";
 import type { TextBlock } from "../text/reading.ts";
-import { captionOfPicture } from "../wording.ts";
 import { checkedSentence } from "./claims.ts";
 import { detail, quotedBlock, stated, type Context, type Step } from "./step.ts";
 
@@ -44,7 +42,7 @@ export const textAroundPanels: Step = async (context) => {
 };
 
 export const eachPanel = range(MAX_PANELS).map((index): Step => async (context) => {
-  const { analysis, options, lexicon, captioner } = context;
+  const { analysis, options, lexicon } = context;
   const box = (await panelsIn(context))[index];
   if (!box) return [];
   const part = await context.closeUp(box);
@@ -54,7 +52,7 @@ export const eachPanel = range(MAX_PANELS).map((index): Step => async (context) 
     : (await part.text(options)).blocks;
   let scene = "";
   if (part.appearance.kind === "photo" && !part.appearance.flaw) {
-    const caption = await captionOfPicture(part, DEFAULT_DETAIL, captioner, lexicon);
+    const caption = await context.caption(part);
     scene = caption.unsure ? "" : captionOf(caption);
   } else if (part.appearance.kind === "drawing") {
     const witnesses = { analysis: part, look: context.glance(part), lexicon };

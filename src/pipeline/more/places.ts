@@ -4,7 +4,7 @@ import { fixedPhrase, type PhraseKey } from "../../english/phrases.ts";
 import { fromView } from "../../image/framing.ts";
 import { area, cells, centre, overlap, type Box } from "../../image/geometry.ts";
 import { passage } from "../../shared/description.ts";
-import type { Analysis } from "../analysis.ts";
+import type { Analysis } from "../analysis/analysis.ts";
 import { furtherRegions, sayable } from "../regions/choose.ts";
 import { nameOf } from "../regions/region.ts";
 import type { RankedRegion } from "../regions/select.ts";

@@ -4,7 +4,7 @@ import { sentence } from "../../english/grammar.ts";
 import { fixedPhrase, type PhraseKey } from "../../english/phrases.ts";
 import { namesSeveral } from "../../english/plurals.ts";
 import type { Passage } from "../../shared/description.ts";
-import type { Look } from "../look.ts";
+import type { Look } from "../analysis/look.ts";
 import { checkedPart, checkedSentence, continuation } from "./claims.ts";
 import { detail, isNews, type Context, type Step } from "./step.ts";
 

@@ -5,12 +5,11 @@ import { fixedPhrase, type PhraseKey } from "../../english/phrases.ts";
 import { stemsOf } from "../../english/words.ts";
 import type { Box } from "../../image/geometry.ts";
 import type { Picture } from "../../image/picture.ts";
-import { passage, type Passage, type Told } from "../../shared/description.ts";
-import type { Analysis } from "../analysis.ts";
+import { passage, type Parts, type Passage, type Told } from "../../shared/description.ts";
+import type { Analysis } from "../analysis/analysis.ts";
+import type { Look } from "../analysis/look.ts";
 import type { Captioner } from "../caption/captioner.ts";
-import type { Look } from "../look.ts";
 import { blockText, type ReadOptions, type TextBlock } from "../text/reading.ts";
-import type { Parts } from "../wording.ts";
 
 export interface Context {
   analysis: Analysis;
@@ -18,6 +17,8 @@ export interface Context {
   options: ReadOptions;
   lexicon: Lexicon;
   captioner: Captioner;
+  /** What a picture would be named at the default level. */
+  caption(analysis: Analysis): Promise<Parts>;
   /** The quick look that an analysis has taken already. */
   glance(analysis: Analysis): Look;
   /** The picture at full resolution. */

@@ -15,7 +15,7 @@ import {
 import { stemsOf, wordsOf } from "../../english/words.ts";
 import { weakestOf, type Completion } from "../../models/base/generate.ts";
 import type { Exchange, UnsureReason } from "../../shared/description.ts";
-import type { Look } from "../look.ts";
+import type { Look } from "../analysis/look.ts";
 import type { Presence } from "../regions/calibration.ts";
 import { hasFalsePremise } from "./premises.ts";
 

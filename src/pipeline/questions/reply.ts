@@ -1,13 +1,12 @@
 /** Sends a question to what can answer it: the long description, the reader, a chart's table, or the model. */
 import { fixedPhrase } from "../../english/phrases.ts";
 import { asksForDescription, asksForText, isAboutText, subjectOf } from "../../english/questions.ts";
-import { passage, type Exchange, type Passage, type UnsureReason } from "../../shared/description.ts";
+import { passage, type Exchange, type Parts, type Passage, type UnsureReason } from "../../shared/description.ts";
 import { lookUp } from "../charts/lookup.ts";
-import { tableIn } from "../charts/table.ts";
+import { tableIn } from "../more/chart.ts";
 import { sentenceFrom } from "../more/scene.ts";
 import { quotedBlock, type Context } from "../more/step.ts";
 import { plainText } from "../text/reading.ts";
-import type { Parts } from "../wording.ts";
 import { answer, type Answer } from "./answer.ts";
 import { hasFalsePremise } from "./premises.ts";
 

@@ -17,7 +17,7 @@ const PAGE_SETTLES_MS = 1000;
 const KEPT_MS = 3000;
 
 /** Lines that follow each other in one language, joined. */
-function inRuns(lines: Line[]): Line[] {
+export function inRuns(lines: Line[]): Line[] {
   const runs: Line[] = [];
   for (const { text, lang } of lines) {
     const last = runs.at(-1);

@@ -11,7 +11,7 @@ import { AltText } from "./alt-text.tsx";
 import { Editor } from "./editor.tsx";
 import { Figure } from "./figure.tsx";
 import { useObjectUrl } from "./hooks.ts";
-import { Lines, type Line } from "./lines.tsx";
+import { inRuns, Lines, type Line } from "./lines.tsx";
 import type { MoreRef } from "./use-more.ts";
 import { usePicture, type PictureState } from "./use-picture.ts";
 
@@ -38,6 +38,16 @@ function declined(answer: Worded): string {
   return reason ? `${spokenCaption(answer)} ${t(reason)}` : spokenCaption(answer);
 }
 
+/** One line, unless it quotes another language. */
+function byLanguage({ passages, translation }: Worded, lead = ""): Line[] {
+  const [first, ...rest] = translation
+    ? [{ text: translation.text, lang: translation.language }]
+    : inRuns(passages.map(({ text, language = "en" }) => ({ text, lang: language })));
+  return first.lang === "en" || translation
+    ? [{ ...first, text: lead + first.text }, ...rest]
+    : [{ text: lead }, first, ...rest];
+}
+
 function linesOf({ opened, additions, answers }: PictureState, { isGuess, showDefects }: Props): Line[] {
   if (!opened) return [];
   const { authored, description, posting } = opened;
@@ -53,9 +63,11 @@ function linesOf({ opened, additions, answers }: PictureState, { isGuess, showDe
     { text: quoted.length ? t("textMarker") : "" },
     ...quoted,
     { text: showDefects || posting ? defectsOf(description) : "" },
-    ...additions.map((addition) => line(spokenCaption(addition), addition)),
-    ...answers.map(({ question, answer }) =>
-      line(`${question} ${answer.unsure ? declined(answer) : phrase(answer, {})}`, answer),
+    ...additions.flatMap((addition) => byLanguage(addition)),
+    ...answers.flatMap(({ question, answer }) =>
+      answer.unsure
+        ? line(`${question} ${declined(answer)}`, answer)
+        : byLanguage(answer, `${question} ${t("marker")} `),
     ),
   ].filter(({ text }) => text);
 }

@@ -1,19 +1,19 @@
 /** What sort of picture this is, whether it is usable, and whether it is worth reading for text. */
 import { maxBy, sumBy, zipObject } from "es-toolkit";
-import { resize, type Picture } from "../image/picture.ts";
-import type { ModelSizes } from "../models/base/vision-language.ts";
-import { SIGLIP } from "../models/siglip/spec.ts";
-import type { Graph, Value } from "../onnx/graph.ts";
-import { dense } from "../onnx/layers.ts";
-import { add, logSumExp, matmul, relu, split } from "../onnx/ops.ts";
-import type { Feeds } from "../onnx/runtime.ts";
-import { oneHot, row, sigmoid, softmaxOf, stack, type Floats, type Weights } from "../onnx/tensor.ts";
-import { DEFECTS, KINDS, type Defect, type Kind } from "../shared/description.ts";
+import { resize, type Picture } from "../../image/picture.ts";
+import type { ModelSizes } from "../../models/base/vision-language.ts";
+import { SIGLIP } from "../../models/siglip/spec.ts";
+import type { Graph, Value } from "../../onnx/graph.ts";
+import { dense } from "../../onnx/layers.ts";
+import { add, logSumExp, matmul, relu, split } from "../../onnx/ops.ts";
+import type { Feeds } from "../../onnx/runtime.ts";
+import { oneHot, row, sigmoid, softmaxOf, stack, type Floats, type Weights } from "../../onnx/tensor.ts";
+import { DEFECTS, KINDS, type Defect, type Kind } from "../../shared/description.ts";
 import { FINE_KINDS, PHOTO_PROMPT, type FineKind, type KindEntry } from "./kinds.ts";
-import { SURE } from "./regions/calibration.ts";
-import type { LabelScores } from "./regions/label-scores.ts";
-import { patchHead } from "./regions/patch-head.ts";
-import type { TextChance } from "./text/reading.ts";
+import { SURE } from "../regions/calibration.ts";
+import type { LabelScores } from "../regions/label-scores.ts";
+import { patchHead } from "../regions/patch-head.ts";
+import type { TextChance } from "../text/reading.ts";
 
 export const TRAITS = ["text", "blurred", "child", "soft", "cutOff"] as const;
 export type Flaw = "blank" | "dark" | "blurred";

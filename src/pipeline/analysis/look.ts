@@ -1,13 +1,13 @@
 /** One encoding of a picture, or of a part, and what the base model says when asked about it. */
 import { sum } from "es-toolkit";
-import { numberOf, wordsOf } from "../english/words.ts";
-import { generate, weakestOf, type Completion, type Query } from "../models/base/generate.ts";
-import { likelihoods, type Choice } from "../models/base/likelihood.ts";
-import type { VisionLanguageModel } from "../models/base/vision-language.ts";
-import type { Floats } from "../onnx/tensor.ts";
-import { throwIfCancelled } from "../shared/cancellation.ts";
+import { numberOf, wordsOf } from "../../english/words.ts";
+import { generate, weakestOf, type Completion, type Query } from "../../models/base/generate.ts";
+import { likelihoods, type Choice } from "../../models/base/likelihood.ts";
+import type { VisionLanguageModel } from "../../models/base/vision-language.ts";
+import type { Floats } from "../../onnx/tensor.ts";
+import { throwIfCancelled } from "../../shared/cancellation.ts";
 import { memory, type Remember } from "./analysis.ts";
-import type { Exchange } from "../shared/description.ts";
+import type { Exchange } from "../../shared/description.ts";
 
 /** Beyond this many, the model only estimates. */
 const MOST_COUNTED = 6;

@@ -1,7 +1,7 @@
 /** The finer kinds of picture, by the prompt that SigLIP is asked with. */
-import { fixedPhrase, type PhraseKey } from "../english/phrases.ts";
-import type { Kind } from "../shared/description.ts";
-import { SURE } from "./regions/calibration.ts";
+import { fixedPhrase, type PhraseKey } from "../../english/phrases.ts";
+import type { Kind } from "../../shared/description.ts";
+import { SURE } from "../regions/calibration.ts";
 
 export interface KindEntry {
   kind: Kind;

@@ -2,12 +2,12 @@
 import type { Lexicon } from "../../english/lexicon.ts";
 import { isThere } from "../../english/questions.ts";
 import { DEFAULT_DETAIL } from "../../shared/limits.ts";
-import type { Analysis } from "../analysis.ts";
-import type { Look } from "../look.ts";
-import { withChances } from "./calibration.ts";
-import { planFor } from "./choose.ts";
-import { isWorn, nameOf } from "./region.ts";
-import type { RankedRegion } from "./select.ts";
+import type { Analysis } from "./analysis.ts";
+import type { Look } from "./look.ts";
+import { withChances } from "../regions/calibration.ts";
+import { planFor } from "../regions/choose.ts";
+import { isWorn, nameOf } from "../regions/region.ts";
+import type { RankedRegion } from "../regions/select.ts";
 
 type Findings = Pick<Analysis, "regions" | "presence" | "guess">;
 

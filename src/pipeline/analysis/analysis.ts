@@ -1,11 +1,11 @@
-import type { Box } from "../image/geometry.ts";
-import type { Picture } from "../image/picture.ts";
-import type { Floats } from "../onnx/tensor.ts";
+import type { Box } from "../../image/geometry.ts";
+import type { Picture } from "../../image/picture.ts";
+import type { Floats } from "../../onnx/tensor.ts";
 import type { Appearance } from "./appearance.ts";
-import type { Scene } from "./caption/captioner.ts";
-import type { LabelScores } from "./regions/label-scores.ts";
-import type { Guess } from "./regions/name.ts";
-import type { Reading, ReadOptions, TextBlock } from "./text/reading.ts";
+import type { Scene } from "../caption/captioner.ts";
+import type { LabelScores } from "../regions/label-scores.ts";
+import type { Guess } from "../regions/name.ts";
+import type { Reading, ReadOptions, TextBlock } from "../text/reading.ts";
 
 /** Everything that is known of a picture, whatever the level. Boxes are relative to `view`. */
 export interface Analysis extends Scene {
