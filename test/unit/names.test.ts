@@ -3,6 +3,7 @@ import words from "../../models/lexicon.json";
 import { Lexicon } from "../../src/english/lexicon.ts";
 import { WHOLE } from "../../src/image/geometry.ts";
 import { logOdds, zeros } from "../../src/onnx/tensor.ts";
+import { withoutDenied } from "../../src/pipeline/analysis/veto.ts";
 import { WINDOWS } from "../../src/pipeline/regions/label-scores.ts";
 import { named } from "../../src/pipeline/regions/name.ts";
 
@@ -43,6 +44,21 @@ test("the detector's word gives way where SigLIP sees another thing of that sort
     nameWith("mallard", chances, [detected("dog"), detected("bench")]).regions.map(({ label }) => label);
   expect(labelsWith({ mallard: 0.9 })).toEqual(["bench", "mallard"]);
   expect(labelsWith({ mallard: 0.9, dog: 0.8 })).toContain("dog");
+});
+
+test("one thing is not named twice, by SigLIP and by the detector's nearest word", () => {
+  const { regions } = nameWith("camper van", { "camper van": 0.9 }, [{ ...detected("car"), box: [0, 0, 0.1, 0.1] }]);
+  expect(regions.map(({ label }) => label)).toEqual(["camper van"]);
+});
+
+test("a name that the decoder flatly denies becomes a guess", async () => {
+  const regions = ["meatball", "plate"].map((label) => ({ ...detected(label), id: label, salience: 0.5 }));
+  const look = {
+    chancesOfYes: async (questions) => questions.map((question) => (/meatball/.test(question) ? 0.01 : 0.4)),
+  };
+  const found = await withoutDenied({ regions, presence: new Map([["meatball", 0.9]]) }, look, lexicon);
+  expect(found).toMatchObject({ regions: [{ label: "plate" }], guess: { name: "meatball" } });
+  expect(found.presence.get("meatball")).toBeLessThan(0.5);
 });
 
 test("torn between names, it says the broader word and keeps its best as a guess", () => {

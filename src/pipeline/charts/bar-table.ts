@@ -15,7 +15,7 @@ const SLACK = { pixels: 3.5, share: 0.02 };
 /** In heights of a line: how far a figure lies from its bar, a name from its swatch, and a line from the last. */
 const REACH = { figure: 1.8, name: 1.5, line: 0.9 };
 
-const DWINDLED = { share: 0.06, places: 6 };
+const TRAILING_PLACES = 6;
 /** In pixels. OCR loses the decimal points of smaller figures. */
 const LEGIBLE = 10;
 
@@ -23,7 +23,14 @@ export async function barTable(picture: Picture, words: Printed[], lookAt: LookA
   const shapes = flatShapes(picture);
   const found = barsOf(shapes);
   if (!found) return undefined;
-  const bars = withEmptyBars(found);
+  const places = withEmptyBars(found);
+  // Past the last bar lie the axis and the source, so a free place counts only while the labels go on.
+  const labelled = labelsOf(places, runsOf(words));
+  const isBar = (_: Shape[], index: number): boolean => {
+    const since = places.groups.findLastIndex(([{ box }], at) => at <= index && lengthOf(box));
+    return labelled.slice(since + 1, index + 1).every(Boolean);
+  };
+  const bars = { ...places, groups: places.groups.filter(isBar) };
   const legible = figuresIn(words).filter((figure) => heightOf(figure) >= LEGIBLE);
   let figures = figuresOf(bars, legible);
   if (found.groups.flat().some((bar) => !figures.has(bar))) {
@@ -61,11 +68,8 @@ function withEmptyBars({ upright, groups }: Bars): Bars {
   if (groups.some((group) => group.length > 1)) return { upright, groups };
   const bars = groups.flat();
   const pitch = Math.min(...bars.slice(1).map(({ box }, index) => box[1] - bars[index].box[1]));
-  // Past the last bar lie the axis and the source, unless the bars are dwindling away.
-  const lengths = bars.map(({ box }) => lengthOf(box));
-  const trailing = lengths.at(-1)! < DWINDLED.share * Math.max(...lengths) ? DWINDLED.places : 1;
   const places = bars.flatMap((bar, index) => {
-    const count = Math.round(((bars[index + 1]?.box[1] ?? bar.box[1] + trailing * pitch) - bar.box[1]) / pitch);
+    const count = Math.round(((bars[index + 1]?.box[1] ?? bar.box[1] + TRAILING_PLACES * pitch) - bar.box[1]) / pitch);
     const [start, top, , bottom] = bar.box;
     const empty = (step: number): Shape => ({ ...bar, box: [start, top + step * pitch, start, bottom + step * pitch] });
     return Array.from({ length: Math.max(1, count) }, (_, step) => (step ? empty(step) : bar));

@@ -104,7 +104,9 @@ function isRenamed({ label }: Region, { scores, lexicon }: Naming): boolean {
   const [best] = scores.best;
   const isOther =
     lexicon.namesFor(label).at(-1) === lexicon.namesFor(best).at(-1) && !lexicon.kindsOf(best).includes(label);
-  const hasOwnPart = scores.best.some((name) => lexicon.kindsOf(name).includes(label));
+  const hasOwnPart = scores.best.some(
+    (name, window) => lexicon.kindsOf(name).includes(label) || scores.share(label, window) >= 0.5,
+  );
   return isOther && !hasOwnPart && scores.share(best) >= SURE && !lexicon.data.detectable.includes(best);
 }
 
