@@ -1,8 +1,9 @@
 /** The steps of a long description, in the order in which they are told. Each kind of picture starts with a quick one. */
+import { eachAnimal } from "./animals.ts";
 import { chartAxes, chartForm, chartValues } from "./chart.ts";
-import { eachAnimal, eachPerson, people } from "./figures.ts";
 import { controls, placedText, source, textLayout, wholeText } from "./lettering.ts";
 import { eachPanel, panelCount, panelsIn, textAroundPanels } from "./panels.ts";
+import { eachPerson, people } from "./people.ts";
 import { furtherThings, layout } from "./places.ts";
 import { background, overview, setting } from "./scene.ts";
 import type { Context, Step } from "./step.ts";
