@@ -37,7 +37,11 @@ export class LearningDriver {
     const taught = await this.apply(analysis);
     const read = (): Promise<Reading> => analysis.text({ signal, languages: style.languages });
     const correction = await findExactMatch(
-      { picture: analysis.picture, text: async () => plainText(await read()) },
+      {
+        picture: analysis.picture,
+        hasText: analysis.appearance.text === "likely",
+        text: async () => plainText(await read()),
+      },
       (await this.read()).corrections,
       (id) => this.store.pictureOf(id),
     );

@@ -35,7 +35,7 @@ test("the shortcut opens the focused picture, says more until nothing is left, a
   // The long description arrives part by part.
   const shown = async () => [(await panel.$$(".description p")).length, await textOf(panel, "[role=status]")];
   const [early, status] = await shown();
-  expect(status).toBe("Working…");
+  expect(status).toBe("Working on more…");
   await until(async () => (await shown())[1] === "That is all.", 120_000);
   expect((await shown())[0]).toBeGreaterThan(early);
   expect(await textOf(panel, ".description")).toMatch(/main colour/);

@@ -17,7 +17,7 @@ export interface KnownPicture extends Feedback {
 
 /** The latest correction of this very picture. */
 export async function findExactMatch<Item extends KnownPicture>(
-  analysis: { picture: Picture; text(): Promise<string> },
+  analysis: { picture: Picture; hasText?: boolean; text(): Promise<string> },
   known: Item[],
   pictureOf: (id: string) => Promise<Picture | undefined>,
 ): Promise<Item | undefined> {
@@ -26,7 +26,8 @@ export async function findExactMatch<Item extends KnownPicture>(
   const twins = known.filter((correction) => samePicture(correction.fingerprint, fingerprint));
   const text = twins.some(({ imageText }) => imageText) ? await analysis.text() : "";
   for (const twin of twins.toReversed()) {
-    if (sameText(twin.imageText, text)) return twin;
+    // Two texts that could not be read are not the same text.
+    if (sameText(twin.imageText, text) && (text || !analysis.hasText)) return twin;
     // Another release, or another browser, may read the very same words differently.
     const stored = await pictureOf(twin.id);
     if (stored && sameInDetail(stored, analysis.picture)) return twin;

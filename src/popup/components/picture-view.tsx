@@ -85,6 +85,9 @@ export function PictureView(props: Props): JSX.Element {
   const editing = Boolean(draft);
   useEffect(() => () => void (editing && setTimeout(() => correctButton.current?.focus())), [editing]);
 
+  const progress = busy && !opened ? "describing" : asking ? "working" : telling ? "workingOnMore" : undefined;
+  const status = failure ? `${opened ? "" : t("failed")} ${t(failure)}` : progress ? t(progress) : notice;
+
   const ask = (event: Event): void => {
     event.preventDefault();
     const input = (event.currentTarget as HTMLFormElement).querySelector("input")!;
@@ -97,13 +100,8 @@ export function PictureView(props: Props): JSX.Element {
     <div class="stack">
       <Lines lines={linesOf(state, props)} />
       <p role="status" class={failure ? "problem" : "quiet"}>
-        {failure
-          ? `${opened ? "" : t("failed")} ${t(failure)}`
-          : busy && !opened
-            ? t("describing")
-            : asking || telling
-              ? t("working")
-              : notice}
+        {/* A new node, since a text that only gets shorter is not announced. */}
+        <span key={status}>{status}</span>
       </p>
       {opened && draft && (
         <Editor
