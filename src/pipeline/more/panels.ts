@@ -13,6 +13,8 @@ const MAX_PANELS = 12;
 /** The share of the picture that its panels must cover. */
 const COVERED = 0.55;
 const SURE_OF_PANELS = 0.5;
+/** The share of a block of text that must lie in each of two panels. */
+const STRADDLING = 0.1;
 
 /** None for a single picture. A horizon or a wall is a straight edge too, so the model must agree. */
 export const panelsIn = ({ analysis, glance }: Context): Promise<Box[]> =>
@@ -37,17 +39,24 @@ const isWithin = ({ box }: TextBlock, panel: Box): boolean => overlap(box!, pane
 /** A title, or a line beneath. */
 export const textAroundPanels: Step = async (context) => {
   const [panels, { blocks }] = [await panelsIn(context), await context.analysis.text(context.options)];
-  const outside = blocks.filter((block) => block.box && !panels.some((panel) => isWithin(block, panel)));
+  const outside = blocks.filter(
+    (block) => block.box && sumBy(panels, (panel) => overlap(block.box!, panel)) <= area(block.box) / 2,
+  );
   return outside.length ? [stated("panelsAround"), ...outside.map(quotedBlock)] : [];
 };
 
 export const eachPanel = range(MAX_PANELS).map((index): Step => async (context) => {
   const { analysis, options, lexicon } = context;
-  const box = (await panelsIn(context))[index];
+  const panels = await panelsIn(context);
+  const box = panels[index];
   if (!box) return [];
   const part = await context.closeUp(box);
   const { blocks } = await analysis.text(options);
-  const words = blocks.every((block) => block.box)
+  // Captions that stand side by side are read as one line, and then each panel must be read alone.
+  const isPlaced = (block: TextBlock): boolean =>
+    Boolean(block.box) &&
+    panels.filter((panel) => overlap(block.box!, panel) > STRADDLING * area(block.box!)).length < 2;
+  const words = blocks.every(isPlaced)
     ? blocks.filter((block) => isWithin(block, box))
     : (await part.text(options)).blocks;
   let scene = "";
