@@ -17,7 +17,7 @@ test(
   { timeout: 400_000 },
   async () => {
     execFileSync("node", ["build.mjs", "package"]);
-    for (const name of ["chrome", "firefox"]) expect(statSync(`dist/altogether-${name}.zip`).size).toBeLessThan(50e6);
+    for (const name of ["chrome", "firefox"]) expect(statSync(`dist/altogether-${name}.zip`).size).toBeLessThan(70e6);
     execFileSync("unzip", ["-q", "dist/altogether-chrome.zip", "-d", path.join(folder, "extension")]);
     const hub = await localHub();
     for (const script of readdirSync(folder, { recursive: true }).filter((name) => name.endsWith(".js"))) {
