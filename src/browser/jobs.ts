@@ -1,6 +1,5 @@
 /** Long calls to the host, over a port each: partial results flow back on it, and closing it cancels the work. */
 import browser from "webextension-polyfill";
-import type { Description, JobOptions } from "../shared/description.ts";
 import { failure } from "../shared/failure.ts";
 import type { Described, Jobs } from "../shared/protocol.ts";
 import {
@@ -15,9 +14,12 @@ import {
 } from "./messages.ts";
 
 type JobName = keyof Jobs;
-type Update = Reply | { partial: Description } | { untaught: Described };
+type Update = Reply | { partial: Described } | { untaught: Described };
 
-export interface HostJobOptions extends JobOptions {
+export interface HostJobOptions {
+  signal?: AbortSignal;
+  /** Gets the untaught caption, where there is text to wait for. */
+  onPartial?(described: Described): void;
   /** Gets the whole description before the user's teaching has had any say in it, or in how long it took. */
   onUntaught?(described: Described): void;
 }
@@ -41,7 +43,7 @@ export function serveJobs(handlers: JobHandlers): void {
     const send = (update: Update): void => void (signal.aborted || port.postMessage(update));
     const options = {
       signal,
-      onPartial: (partial: Description) => send({ partial }),
+      onPartial: (partial: Described) => send({ partial }),
       onUntaught: (untaught: Described) => send({ untaught }),
     };
     port.onDisconnect.addListener(() => {
@@ -61,6 +63,11 @@ export function runJob<Name extends JobName>(
 ): Promise<Result<Jobs[Name]>> {
   return withHost(() => unwrap(exchange(name, request, options)));
 }
+
+/** The caption if it comes ahead of the text, and else the whole description. The job runs to its end either way. */
+export const captionFirst = (
+  run: (onPartial: (described: Described) => void) => Promise<Described>,
+): Promise<Described> => new Promise((resolve, reject) => run(resolve).then(resolve, reject));
 
 /** Gives no reply where the host is not there, or dies. */
 async function exchange(

@@ -1,8 +1,7 @@
 /** Has the pictures of one frame described, and keeps their outcomes true as settings and teaching change. */
-import { isEqual } from "es-toolkit";
+import { compact, isEqual } from "es-toolkit";
 import QuickLRU from "quick-lru";
-import { runJob, type HostJobOptions } from "../browser/jobs.ts";
-import type { Description } from "../shared/description.ts";
+import { captionFirst, runJob, type HostJobOptions } from "../browser/jobs.ts";
 import { codeOf, failure } from "../shared/failure.ts";
 import {
   Priority,
@@ -20,6 +19,11 @@ import { currentFrameOf, Sources } from "./sources.ts";
 import type { Outcome, Tracked } from "./tracked.ts";
 
 const REMEMBERED = 300;
+
+interface DescribeOptions extends Pick<HostJobOptions, "signal" | "onPartial"> {
+  /** Whether the reader opened this very picture. */
+  asked?: boolean;
+}
 
 export class Descriptions {
   /** By address, so that copies and rebuilt rows are named at once. */
@@ -51,7 +55,7 @@ export class Descriptions {
   }
 
   /** The picture keeps the outcome, unless it or the settings have changed meanwhile. */
-  async describe(picture: Tracked, priority: Priority, asked = false): Promise<Outcome> {
+  async describe(picture: Tracked, priority: Priority, options: DescribeOptions = {}): Promise<Outcome> {
     const [{ address, element, signal }, { remembered }] = [picture, this];
     const isCurrent = (): boolean => remembered === this.remembered && !signal.aborted;
     let [pageMayRead, written] = [false, false];
@@ -67,14 +71,18 @@ export class Descriptions {
     const job = (source: PictureSource): Promise<Described> => {
       if (!picture.source && (addressOf(element) !== address || !element.isConnected)) throw failure("failGone");
       pageMayRead = "blob" in source && source.secret === undefined;
-      const onPartial = (partial: Description): void => {
-        picture.partial = partial;
+      const onPartial = (partial: Described): void => {
+        picture.partial = partial.description;
         if (isCurrent()) this.onChange(picture);
+        options.onPartial?.(partial);
       };
-      return this.run(source, priority, { signal, onPartial, onUntaught });
+      const either = AbortSignal.any(compact([signal, options.signal]));
+      return this.run(source, priority, { signal: either, onPartial, onUntaught });
     };
     const outcome = await (
-      address || picture.source ? this.sources.describe(picture, asked, job) : Promise.reject(failure("failTimeout"))
+      address || picture.source
+        ? this.sources.describe(picture, Boolean(options.asked), job)
+        : Promise.reject(failure("failTimeout"))
     ).then(
       (described): Outcome => ({ ...described, pageMayRead }),
       (error: unknown): Outcome => ({ failure: codeOf(error) }),
@@ -100,17 +108,26 @@ export class Descriptions {
     });
   }
 
-  /** For the panel and the popup. */
+  /** For the panel and the popup, which ask the host for any text that is still being read. */
   async open(picture: Tracked): Promise<Described> {
     const { element } = picture;
-    if (isChanging(element)) return this.run(await currentFrameOf(element), Priority.Asked);
+    if (isChanging(element)) {
+      const frame = await currentFrameOf(element);
+      return captionFirst((onPartial) => this.run(frame, Priority.Asked, { onPartial }));
+    }
     if (element instanceof HTMLImageElement && !element.complete) {
       await loaded(element);
       this.onChange(picture);
     }
-    const outcome = await this.describe(picture, Priority.Asked, true);
-    if ("failure" in outcome) throw failure(outcome.failure);
-    return outcome;
+    const first = await captionFirst(async (onPartial) => {
+      const outcome = await this.describe(picture, Priority.Asked, { asked: true, onPartial });
+      if ("failure" in outcome) throw failure(outcome.failure);
+      return outcome;
+    });
+    // An early caption is untaught, so a name that the picture has already is the better start.
+    const { outcome } = picture;
+    const isNamed = first.stillReading && outcome && "key" in outcome && outcome.key === first.key;
+    return isNamed ? { ...outcome, stillReading: true } : first;
   }
 
   /** Whether the screen could settle what the file did not. */

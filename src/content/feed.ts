@@ -27,7 +27,7 @@ export class Feed {
   readonly descriptions: Descriptions;
   private readonly discovery: Discovery;
   private readonly proximity: Proximity;
-  private readonly scheduler = new Scheduler((picture, priority) => this.describeUnasked(picture, priority));
+  private readonly scheduler = new Scheduler((...job) => this.describeUnasked(...job));
   private readonly plainView = plainViewObserver((element, whole) => this.seen(this.pictures.get(element), whole));
   private site?: Site;
   private siteChecked = -Infinity;
@@ -86,9 +86,9 @@ export class Feed {
     this.discovery.flush();
   }
 
-  private async describeUnasked(picture: Tracked, priority: Priority): Promise<void> {
+  private async describeUnasked(picture: Tracked, priority: Priority, signal: AbortSignal): Promise<void> {
     const wasWaiting = !picture.outcome;
-    await this.descriptions.describe(picture, priority);
+    await this.descriptions.describe(picture, priority, { signal });
     if (!wasWaiting || !picture.outcome || this.preferences.cue === "none") return;
     // A reading cursor gives no sign of where it rests, except that it keeps that place on screen.
     const inView = [...this.nearby].filter(({ element, verdict }) => verdict && screenShare(element));

@@ -65,7 +65,8 @@ export class Label {
     // Chromium names a video that has no source "Unable to play media", whatever its label.
     const unplayable = picture instanceof HTMLVideoElement && !picture.currentSrc ? [picture] : [];
     for (const element of final ? [...unplayable, ...verdict.posts] : []) this.refer(element, "aria-describedby");
-    this.reminders = final ? REMINDERS_MS.map((ms) => setTimeout(() => this.remind(), ms)) : [];
+    // A waiting name needs only the last, for a caption that came ahead of its text.
+    this.reminders = REMINDERS_MS.slice(final ? 0 : -1).map((ms) => setTimeout(() => this.remind(), ms));
   }
 
   /** False once the page has written over a reference, or removed a host. */

@@ -1,7 +1,7 @@
 import { isEqualWith } from "es-toolkit";
 import { phrase } from "../browser/phrasing.ts";
 import { t } from "../browser/strings.ts";
-import type { Description } from "../shared/description.ts";
+import { readersLanguage } from "../browser/translator.ts";
 import type { FailureCode } from "../shared/failure.ts";
 import type { Described, ListedPicture, PictureSource, TabPreferences, Worded } from "../shared/protocol.ts";
 import { removeCopiedLabel } from "./authored.ts";
@@ -25,7 +25,7 @@ export class Tracked {
   verdict?: Verdict;
   outcome?: Outcome;
   /** Its caption, while its text is still being read. */
-  partial?: Description;
+  partial?: Worded;
   /** The outcome predates a change of settings or teaching. It stands until a new one comes. */
   stale = false;
   /** Pixels that cannot be had again: a screenshot, or a file that the user attached. */
@@ -50,6 +50,11 @@ export class Tracked {
 
   get wanted(): boolean {
     return Boolean(this.verdict && this.address) && (!this.outcome || this.stale);
+  }
+
+  /** Whether its caption is all that it has so far. */
+  get lacksText(): boolean {
+    return Boolean(this.partial && !this.outcome);
   }
 
   /** Drops what was said of the old picture, and cancels any work on it. */
@@ -79,7 +84,8 @@ export class Tracked {
     }
     const text = verdict && this.labelText(preferences);
     const written =
-      text && JSON.stringify([this.revision, text.final || !this.outcome || text.name, preferences.shortMarker]);
+      text &&
+      JSON.stringify([this.revision, text.final || !this.outcome || text.name, text.language, preferences.shortMarker]);
     if (label?.intact && text && written === this.written && isEqualWith(label.verdict, verdict, sameElement))
       return label.reword(text.name);
     this.unlabel();
@@ -104,11 +110,14 @@ export class Tracked {
 
   private labelText(preferences: TabPreferences): LabelText | undefined {
     const { outcome } = this;
-    const status = (name: string): LabelText => ({ name, language: t("language"), final: false });
-    // The caption only rewords the waiting name, so the page cannot tell that the picture has text.
-    const waiting = this.partial && !preferences.translate ? this.listed(preferences).text : t("waiting");
-    if (!outcome) return preferences.mode === "auto" ? status(waiting) : undefined;
-    if ("failure" in outcome) return status(`${t("failed")} ${t(outcome.failure)}`);
+    if (outcome && "failure" in outcome)
+      return { name: `${t("failed")} ${t(outcome.failure)}`, language: t("language"), final: false };
+    if (!outcome) {
+      if (preferences.mode !== "auto") return undefined;
+      // The caption only rewords the waiting name, which the page does not see. So that has the caption's language from the start.
+      const language = (preferences.translate && readersLanguage()) || t("language");
+      return { name: this.listed(preferences).text, language, final: false };
+    }
     const { description, untaught = description, pageMayRead } = outcome;
     const spoken = (words: Worded): string =>
       phrase(words, { ...preferences, videoStill: this.element.matches("video") });

@@ -50,6 +50,8 @@ export interface Described {
   untaught?: Worded;
   /** Whether a second fetch was seen to match the screen. */
   verified?: boolean;
+  /** Set on a caption that came ahead of the picture's text. */
+  stillReading?: boolean;
 }
 
 export interface PageAddress {
@@ -124,7 +126,8 @@ export interface EngineState {
 /** Calls to the model's host that take long. Each may send partial results, and ends when its caller cancels or leaves. */
 export interface Jobs {
   describe(request: { source: PictureSource; wording: Wording; priority: Priority }): Described;
-  /** Only for our own pages, like `ask`. */
+  /** The whole description of a picture that was opened while still being read. Only for our own pages, like all that follow. */
+  finish(request: { key: string; wording: Wording }): Described;
   more(request: { key: string; told: Told; wording: Wording }): Worded;
   ask(request: { key: string; question: string; wording: Wording; earlier?: Exchange }): Worded & Answered;
 }
@@ -184,6 +187,7 @@ export interface Protocol {
     step(request: { by: 1 | -1; fromEdge: boolean }): boolean;
     /** Leaves the reader at a picture, or else in the alt field with the text put in. */
     goTo(request: { id: number; altText?: string }): void;
+    /** Answers as soon as there is a caption. */
     open(request: { id: number }): Opened;
     /** When the reader last showed their place in this frame, or 0. */
     placedAt(): number;

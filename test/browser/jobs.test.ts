@@ -35,7 +35,7 @@ test("a caption arrives before the text, and leaving then cancels the reading an
   const sourcesOf = ({ passages }) => passages.map(({ source }) => source);
 
   const [{ partial }, , { value }] = await describeMeme(own, "FEED ME NOW", 3);
-  expect([partial, value.description].map(sourcesOf)).toEqual([["model"], ["model", "picture"]]);
+  expect([partial.description, value.description].map(sourcesOf)).toEqual([["model"], ["model", "picture"]]);
   const { stages } = await state();
 
   await describeMeme(own, "LET ME SLEEP", 1);

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { describeMore, expectAccessible, nameMatching, panelOf, until, useBrowser } from "./support.ts";
+import { describeMore, expectAccessible, heard, nameMatching, panelOf, press, until, useBrowser } from "./support.ts";
 
 const serveFixture = (world, name) =>
   world.routes.set(`/${name}`, (_, response) =>
@@ -11,13 +11,17 @@ const altOf = (page) => until(() => page.$eval("img", (image) => image.alt));
 describe("Chromium", () => {
   const world = useBrowser();
 
-  test("text in the page's language is in the name, and by lines in the panel", async () => {
+  test("text in the page's language is in the name, and by lines in the panel, which has the caption first", async () => {
     serveFixture(world, "uk.png");
     const page = await world.open(`<a href="#"><img src="/uk.png" width="400"></a>`, { lang: "uk" });
-    await nameMatching(page, "img", /Appears to say: "Бібліотека зачинена у вівторок\. Повертайте/);
     await page.focus("a");
     await describeMore(page);
     const panel = await panelOf(page);
+    const first = await panel.waitForFunction(
+      () => document.querySelector(".description p") && document.querySelector("main").textContent,
+      { polling: "mutation", timeout: 60_000 },
+    );
+    expect(await first.jsonValue()).toMatch(/Appears to be: (?!.*Appears to say).*Still reading its text\./);
     await panel.waitForSelector(".quoted");
     expect(await panel.$$eval(".quoted", (lines) => lines.map(({ lang, textContent }) => [lang, textContent]))).toEqual(
       [
@@ -27,12 +31,17 @@ describe("Chromium", () => {
       ],
     );
     await expectAccessible(panel, page);
+    await press(panel, "Close").catch(() => undefined);
+    await nameMatching(page, "img", /Appears to say: "Бібліотека зачинена у вівторок\. Повертайте/);
   });
 
-  test("the caption does not wait, and a language added in the settings is read without the page learning of it", async () => {
+  test("no caption waits for text, and a language added in the settings is read without the page learning of it", async () => {
     serveFixture(world, "ja-horizontal.png");
     const page = await world.open(`<img src="/ja-horizontal.png" width="400">`);
-    await nameMatching(page, "img", /^Appears to be: .* Still reading its text\.$/);
+    const caption = await nameMatching(page, "img", /^Appears to be: .* Still reading its text\.$/);
+    await page.evaluate(() => document.body.insertAdjacentHTML("beforeend", '<img id="next" src="/photo/cat">'));
+    await nameMatching(page, "#next", /cat/);
+    expect((await heard(page, "img")).name).toBe(caption);
     const unread = await nameMatching(page, "img", /text that I cannot read\.$/);
     const options = await world.ownPage("options.html");
     await (await options.waitForSelector('::-p-aria([name="Japanese"][role="checkbox"])')).click();

@@ -1,7 +1,17 @@
 import sharp from "sharp";
 import { expect, test } from "vitest";
 import { callBackground } from "../../tools/harness/calls.ts";
-import { describeMore, descriptionIn, nameMatching, panelOf, photo, press, targetAt, useBrowser } from "./support.ts";
+import {
+  describeMore,
+  descriptionIn,
+  nameMatching,
+  panelOf,
+  photo,
+  press,
+  sign,
+  targetAt,
+  useBrowser,
+} from "./support.ts";
 
 const world = useBrowser();
 
@@ -38,6 +48,13 @@ test(
     await page.waitForSelector('img[lang="de"][alt*="CAT"]');
     await panel.type(".ask input", "Gibt es eine Katze?\n");
     await descriptionIn(panel, /Katze\? Appears to be: YES/);
+
+    const words = await sign("OPEN TODAY");
+    world.routes.set("/sign", (_, response) => response.end(words));
+    const other = await world.open(`<img src="/sign">`);
+    await nameMatching(other, "img", /^Appears to be: [^a-z]+ Still reading its text\.$/);
+    await other.close();
+    await page.bringToFront();
 
     await press(panel, "Correct");
     await (await panel.waitForSelector("textarea")).evaluate((field) => field.select());

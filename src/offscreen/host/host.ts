@@ -5,14 +5,16 @@ import QuickLRU from "quick-lru";
 import type { HostJobOptions } from "../../browser/jobs.ts";
 import { call } from "../../browser/messages.ts";
 import type { Picture } from "../../image/picture.ts";
+import type { Turn } from "../../shared/cancellation.ts";
 import type { Description } from "../../shared/description.ts";
 import { codeOf } from "../../shared/failure.ts";
-import type { Described, EngineState, Priority } from "../../shared/protocol.ts";
+import { Priority, type Described, type EngineState } from "../../shared/protocol.ts";
 import { inAllLanguages, type Wording } from "../../shared/settings.ts";
 import type { Engine } from "../worker/engine.ts";
 import { decode } from "./decode.ts";
+import { deferred, type Deferred } from "./deferred.ts";
 import { PictureCache, type CachedPicture } from "./picture-cache.ts";
-import { FairQueue } from "./queue.ts";
+import { FairQueue, type Claim } from "./queue.ts";
 import { Supervisor } from "./supervisor.ts";
 import { Translation } from "./translation.ts";
 
@@ -24,6 +26,17 @@ interface Results {
   taught?: Description;
 }
 
+/** A description in the making, with the stages that its callers hear of. */
+interface Progress {
+  claim: Claim;
+  /** Comes only where there is text to wait for. */
+  caption: Deferred<Description>;
+  untaught: Deferred<Description>;
+}
+
+/** It hands `turn` on to the worker. */
+type Work<Result> = (engine: Remote<Engine>, turn: Turn) => Promise<Result>;
+
 export class Host {
   readonly pictures = new PictureCache();
   readonly translation = new Translation(() => this.announce(false));
@@ -34,6 +47,7 @@ export class Host {
   });
   private readonly untaught = new QuickLRU<string, Description>({ maxSize: DESCRIPTIONS });
   private results = new QuickLRU<string, Results>({ maxSize: DESCRIPTIONS });
+  private readonly underway = new Map<string, Progress & { ended: Promise<unknown> }>();
   private readonly seen = new WeakSet<CachedPicture>();
   /** The picture last opened in the popup or panel, kept decoded so that its correction saves at once. */
   private opened?: { key: string; picture: Promise<Picture> };
@@ -55,35 +69,47 @@ export class Host {
     { signal, onPartial, onUntaught }: Required<HostJobOptions>,
   ): Promise<Described> {
     const { key } = picture;
-    const entry = JSON.stringify([key, wording.detail, wording.guessGender, wording.languages]);
-    const ownEntry = JSON.stringify([entry, wording.addedLanguages]);
+    const entry = ownEntryOf(key, wording);
+    const captioned = once(async (caption: Description) =>
+      onPartial({ key, description: await this.translation.of(caption, wording), stillReading: true }),
+    );
     const worded = once(async (untaught: Description) => {
       const description = await this.translation.of(untaught, wording);
       onUntaught({ key, description });
       return description;
     });
-    const work = async (engine: Remote<Engine>): Promise<Results> => {
-      // A change of teaching replaces the cache, so a result from before it goes to the old one.
-      const { results } = this;
-      // Each caller has a job of its own to cancel, and an earlier one may have done the work.
-      if (results.has(ownEntry)) return results.get(ownEntry)!;
-      if (!this.untaught.has(entry)) {
-        const { description, stages } = await engine.describe(key, wording, proxy(onPartial));
-        this.untaught.set(entry, description);
-        this.stages = stages;
-      }
-      const untaught = this.untaught.get(entry)!;
-      void worded(untaught);
-      const result = { untaught, taught: await ownDescription(engine, key, wording, untaught) };
-      results.set(ownEntry, result);
-      return result;
+    const follow = ({ caption, untaught }: Progress): void => {
+      void caption.promise.then(captioned);
+      void untaught.promise.then(worded);
     };
     this.holdsPrivate ||= picture.isPrivate;
-    const result = this.results.get(ownEntry) ?? (await this.withAnalysis(picture, priority, signal, work));
+    // Where an earlier caller's job has the same work in hand, this one hurries it, and takes over only if it is cancelled.
+    for (let earlier; (earlier = this.underway.get(entry)); await earlier.ended) {
+      earlier.claim.priority = Math.min(earlier.claim.priority, priority);
+      follow(earlier);
+    }
+    const start = (): Promise<Results> => {
+      const progress: Progress = {
+        claim: { owner: picture.tabId, priority },
+        caption: deferred(),
+        untaught: deferred(),
+      };
+      follow(progress);
+      const job = this.workOut(picture, wording, progress, signal).finally(() => this.underway.delete(entry));
+      this.underway.set(entry, { ...progress, ended: job.catch(noop) });
+      return job;
+    };
+    const result = this.results.get(entry) ?? (await start());
     const untaught = await worded(result.untaught);
     return result.taught
       ? { key, description: await this.translation.of(result.taught, wording), untaught }
       : { key, description: untaught };
+  }
+
+  /** For what the reader asks of a picture that they have opened. */
+  asked<Result>(key: string, signal: AbortSignal, work: Work<Result>): Promise<Result> {
+    const picture = this.pictures.get(key);
+    return this.withAnalysis(picture, { owner: picture.tabId, priority: Priority.Asked }, signal, work);
   }
 
   decoded(key: string): Promise<Picture> {
@@ -111,27 +137,25 @@ export class Host {
   }
 
   /** Queues `work`, which may count on the worker having analysed the picture. */
-  async withAnalysis<Result>(
+  private async withAnalysis<Result>(
     picture: CachedPicture,
-    priority: Priority,
+    claim: Claim,
     signal: AbortSignal,
-    work: (engine: Remote<Engine>) => Promise<Result>,
+    work: Work<Result>,
   ): Promise<Result> {
     this.warmUp();
     // Decoding a new picture overlaps with whatever is running.
     const early = this.seen.has(picture) ? undefined : await decode(picture);
     this.seen.add(picture);
-    const job = async (engine: Remote<Engine>): Promise<Result> => {
+    const job: Work<Result> = async (engine, turn) => {
       if (!(await engine.has(picture.key))) {
         const pixels = early ?? (await decode(picture));
         await engine.analyse(picture.key, transfer(pixels, [pixels.data.buffer]));
       }
       signal.throwIfAborted();
-      const cancel = (): void => void engine.cancel();
-      signal.addEventListener("abort", cancel);
-      return work(engine).finally(() => signal.removeEventListener("abort", cancel));
+      return work(engine, proxy(turn));
     };
-    return this.queue.add(picture.tabId, priority, () => this.supervisor.use(job), signal);
+    return this.queue.add(claim, (turn) => this.supervisor.use((engine) => job(engine, turn)), signal);
   }
 
   /** Tells the worker and every open page, then learns whatever is new. */
@@ -139,6 +163,30 @@ export class Host {
     this.supervisor.use((engine) => engine.correctionsChanged()).catch(() => undefined);
     this.announce(withdrawn);
     void this.learn();
+  }
+
+  private workOut(picture: CachedPicture, wording: Wording, progress: Progress, signal: AbortSignal): Promise<Results> {
+    const { key } = picture;
+    const entry = entryOf(key, wording);
+    return this.withAnalysis(picture, progress.claim, signal, async (engine, turn) => {
+      if (!this.untaught.has(entry)) {
+        const { description, stages } = await engine.describe(key, wording, turn, proxy(progress.caption.resolve));
+        this.untaught.set(entry, description);
+        this.stages = stages;
+      }
+      const untaught = this.untaught.get(entry)!;
+      progress.untaught.resolve(untaught);
+      // A change of teaching replaces the cache, so a result from before it goes to the old one.
+      const { results } = this;
+      // A checkpoint here means that the text is being read again, as it is for added languages.
+      const rereading = proxy(() => {
+        progress.caption.resolve(untaught);
+        return turn();
+      });
+      const result = { untaught, taught: await ownDescription(engine, key, wording, untaught, rereading) };
+      results.set(ownEntryOf(key, wording), result);
+      return result;
+    });
   }
 
   private announce(withdrawn: boolean): void {
@@ -166,16 +214,22 @@ export class Host {
   }
 }
 
+const entryOf = (key: string, { detail, guessGender, languages }: Wording): string =>
+  JSON.stringify([key, detail, guessGender, languages]);
+const ownEntryOf = (key: string, wording: Wording): string =>
+  JSON.stringify([entryOf(key, wording), wording.addedLanguages]);
+
 /** Nothing where the user's teaching and added languages change nothing. */
 async function ownDescription(
   engine: Remote<Engine>,
   key: string,
   wording: Wording,
   untaught: Description,
+  turn: Turn,
 ): Promise<Description | undefined> {
   const style = inAllLanguages(wording);
-  const taught = await engine.describeAsTaught(key, style);
+  const taught = await engine.describeAsTaught(key, style, turn);
   if (taught || isEqual(style, wording)) return taught;
-  const { description } = await engine.describe(key, style, proxy(noop));
+  const { description } = await engine.describe(key, style, turn, proxy(noop));
   return isEqual(description, untaught) ? undefined : description;
 }

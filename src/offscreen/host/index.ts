@@ -17,14 +17,15 @@ serveJobs({
     const verified = "url" in source && source.sample && (await verify(picture, source.sample));
     return { ...(await host.describe(picture, wording, priority, options)), verified };
   },
+  finish: ({ key, wording }, options) => host.describe(pictures.get(key), wording, Priority.Asked, options),
   more: ({ key, told, wording }, { signal }) =>
-    host.withAnalysis(pictures.get(key), Priority.Asked, signal, async (engine) =>
-      translation.of(await engine.more(key, told, inAllLanguages(wording)), wording),
+    host.asked(key, signal, async (engine, turn) =>
+      translation.of(await engine.more(key, told, inAllLanguages(wording), turn), wording),
     ),
   ask: ({ key, question: asked, wording, earlier }, { signal }) =>
-    host.withAnalysis(pictures.get(key), Priority.Asked, signal, async (engine) => {
+    host.asked(key, signal, async (engine, turn) => {
       const question = await translation.inEnglish(asked, wording);
-      const { exchange, ...answer } = await engine.ask(key, question, inAllLanguages(wording), earlier);
+      const { exchange, ...answer } = await engine.ask(key, question, inAllLanguages(wording), turn, earlier);
       return { ...(await translation.of(answer, wording)), exchange };
     }),
 });

@@ -8,6 +8,7 @@ import { Learner } from "../../learning/learner.ts";
 import type { Runtime } from "../../onnx/runtime.ts";
 import type { Analysis } from "../../pipeline/analysis/analysis.ts";
 import { Describer } from "../../pipeline/describe.ts";
+import { signalAwaiting, type Turn } from "../../shared/cancellation.ts";
 import type { Answered, Description, Exchange, Style, Told } from "../../shared/description.ts";
 import { failure } from "../../shared/failure.ts";
 import type { Augmentation } from "../../shared/settings.ts";
@@ -25,7 +26,6 @@ export class Engine {
   private describer!: Describer;
   private learning!: LearningDriver;
   private readonly analyses = new QuickLRU<string, Analysis>({ maxSize: ANALYSES });
-  private job = new AbortController();
   private busy = 0;
   private lastBusy = 0;
 
@@ -58,33 +58,29 @@ export class Engine {
   async describe(
     key: string,
     style: Style,
+    turn: Turn,
     onPartial: (description: Description) => void,
   ): Promise<{ description: Description; stages: Record<string, number> }> {
-    const description = await this.foreground((signal) =>
-      this.describer.describe(this.analysis(key), style, { signal, onPartial }),
+    const description = await this.inTurns(key, turn, (analysis, signal) =>
+      this.describer.describe(analysis, style, { signal, onPartial }),
     );
     return { description, stages: this.describer.stopwatch.lap() };
   }
 
-  describeAsTaught(key: string, style: Style): Promise<Description | undefined> {
-    return this.foreground((signal) => this.learning.describe(this.analysis(key), style, { signal }));
+  describeAsTaught(key: string, style: Style, turn: Turn): Promise<Description | undefined> {
+    return this.inTurns(key, turn, (analysis, signal) => this.learning.describe(analysis, style, { signal }));
   }
 
-  more(key: string, told: Told, style: Style): Promise<Description> {
-    return this.foreground(async (signal) =>
-      this.describer.more(await this.learning.apply(this.analysis(key)), told, style, { signal }),
+  more(key: string, told: Told, style: Style, turn: Turn): Promise<Description> {
+    return this.inTurns(key, turn, async (analysis, signal) =>
+      this.describer.more(await this.learning.apply(analysis), told, style, { signal }),
     );
   }
 
-  ask(key: string, question: string, style: Style, earlier?: Exchange): Promise<Answered> {
-    return this.foreground(async (signal) =>
-      this.describer.ask(await this.learning.apply(this.analysis(key)), question, style, { signal, earlier }),
+  ask(key: string, question: string, style: Style, turn: Turn, earlier?: Exchange): Promise<Answered> {
+    return this.inTurns(key, turn, async (analysis, signal) =>
+      this.describer.ask(await this.learning.apply(analysis), question, style, { signal, earlier }),
     );
-  }
-
-  /** Stops the call in progress at its next token. The host makes one at a time. */
-  cancel(): void {
-    this.job.abort(failure("failCancelled"));
   }
 
   correctionsChanged(): void {
@@ -96,18 +92,27 @@ export class Engine {
     return this.learning.learnNext({ replay: true, augment });
   }
 
-  private analysis(key: string): Analysis {
+  /** Work on an analysed picture. At each checkpoint it awaits `turn`, and the host may make other calls meanwhile. */
+  private async inTurns<Result>(
+    key: string,
+    turn: Turn,
+    work: (analysis: Analysis, signal: AbortSignal) => Promise<Result>,
+  ): Promise<Result> {
     const analysis = this.analyses.get(key);
     if (!analysis) throw failure("failGone");
-    return analysis;
+    const signal = signalAwaiting(async () => {
+      await turn();
+      // Those calls may have pushed it out of the cache.
+      this.analyses.set(key, analysis);
+    });
+    return this.foreground(() => work(analysis, signal));
   }
 
   /** Learning pauses while this runs. */
-  private async foreground<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
-    this.job = new AbortController();
+  private async foreground<Result>(work: () => Promise<Result>): Promise<Result> {
     this.busy++;
     try {
-      return await work(this.job.signal);
+      return await work();
     } finally {
       this.busy--;
       this.lastBusy = performance.now();

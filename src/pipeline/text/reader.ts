@@ -1,5 +1,6 @@
 /** Reads one picture: turns it upright, reads its print, has doubtful lettering read again, and quotes what holds. */
 import type { Picture } from "../../image/picture.ts";
+import { throwIfCancelled } from "../../shared/cancellation.ts";
 import type { Kind } from "../../shared/description.ts";
 import { readableLanguages, type Language } from "../../shared/languages.ts";
 import { withAxisTitles } from "./axis-titles.ts";
@@ -55,6 +56,7 @@ export class PictureReader {
   }
 
   private async readPrint(asked: Language[], signal?: AbortSignal): Promise<Print> {
+    await throwIfCancelled(signal);
     const pages = pagesOf(this.ocr, this.picture);
     const { page, languages } = await upright(pages, asked, signal);
     const dictionaries: Dictionaries = new Map();

@@ -1,4 +1,4 @@
-import { delay, without } from "es-toolkit";
+import { delay, difference, without } from "es-toolkit";
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { REGION_SETTLES_MS } from "../../browser/phrasing.ts";
@@ -41,7 +41,13 @@ export function Lines({ lines }: { lines: Line[] }): JSX.Element {
     const keys = lines.map(
       ({ text }, index) => `${lines.slice(0, index).filter((line) => line.text === text).length} ${text}`,
     );
-    const fresh = lines.filter((_, index) => !said.current.includes(keys[index]));
+    const gone = difference(said.current, keys);
+    const fresh = lines.flatMap((line, index) => {
+      if (said.current.includes(keys[index])) return [];
+      // A caption may gain a sentence once its text is read, and only that is new.
+      const start = gone.find((key) => keys[index].startsWith(`${key} `));
+      return start ? { ...line, text: keys[index].slice(start.length + 1) } : line;
+    });
     said.current = keys;
     if (!fresh.length) return;
     setSaying((earlier) => [...earlier, fresh]);

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { call } from "../../browser/messages.ts";
 import { defectsOf, phrase, quotedLines, spokenCaption } from "../../browser/phrasing.ts";
-import { t } from "../../browser/strings.ts";
+import { t, type StringKey } from "../../browser/strings.ts";
 import { captionOf, quotationsOf } from "../../shared/description.ts";
 import { MAX_QUESTION_LENGTH } from "../../shared/limits.ts";
 import type { Opened, Worded } from "../../shared/protocol.ts";
@@ -72,11 +72,18 @@ function linesOf({ opened, additions, answers }: PictureState, { isGuess, showDe
   ].filter(({ text }) => text);
 }
 
+function progressOf({ opened, busy, asking, telling }: PictureState): StringKey | undefined {
+  if (!opened) return busy ? "describing" : undefined;
+  if (asking) return "working";
+  if (opened.stillReading) return "stillReading";
+  return telling ? "workingOnMore" : undefined;
+}
+
 /** One picture in full. Give it a new key for another picture. */
 export function PictureView(props: Props): JSX.Element {
   const { load, onAltText, moreRef } = props;
   const [state, actions] = usePicture(load, Boolean(moreRef));
-  const { opened, additions, asking, telling, draft, busy, notice, failure } = state;
+  const { opened, additions, draft, busy, notice, failure } = state;
   if (moreRef) moreRef.current = actions.more;
   const url = useObjectUrl(async () => opened && call("hostInternal", "preview", { key: opened.key }), [opened?.key]);
   const regions = [opened?.description, ...additions].flatMap((part) => part?.regions ?? []);
@@ -85,7 +92,7 @@ export function PictureView(props: Props): JSX.Element {
   const editing = Boolean(draft);
   useEffect(() => () => void (editing && setTimeout(() => correctButton.current?.focus())), [editing]);
 
-  const progress = busy && !opened ? "describing" : asking ? "working" : telling ? "workingOnMore" : undefined;
+  const progress = progressOf(state);
   const status = failure ? `${opened ? "" : t("failed")} ${t(failure)}` : progress ? t(progress) : notice;
 
   const ask = (event: Event): void => {
@@ -116,7 +123,7 @@ export function PictureView(props: Props): JSX.Element {
       )}
       {opened && !draft && (
         <>
-          {opened.posting && onAltText && (
+          {opened.posting && !opened.stillReading && onAltText && (
             <AltText field={opened.posting.field} suggestion={actions.plainText} onInsert={onAltText} />
           )}
           <div class={busy ? "row busy" : "row"}>

@@ -41,6 +41,8 @@ export function usePicture(load: () => Promise<Opened>, startWithMore: boolean):
     state,
     jobs: 0,
     last: Promise.resolve(),
+    /** Resolves when the picture's text has come, or failed to. */
+    read: Promise.resolve(),
     shown: new AbortController(),
     telling: new AbortController(),
   }).current;
@@ -66,6 +68,14 @@ export function usePicture(load: () => Promise<Opened>, startWithMore: boolean):
       return work(latest.state.opened!);
     });
 
+  const withText = async (opened: Opened): Promise<Opened> => {
+    if (!opened.stillReading) return opened;
+    const { description, untaught } = await withPicture(({ key, wording }) =>
+      runJob("finish", { key, wording }, { signal }),
+    );
+    return { ...opened, description, untaught, stillReading: false };
+  };
+
   const said = (): Worded[] => [latest.state.opened!.description, ...latest.state.additions];
 
   /** Asks for one part after another. It holds up no button, and whatever else the reader asks for stops it. */
@@ -74,6 +84,7 @@ export function usePicture(load: () => Promise<Opened>, startWithMore: boolean):
     const own = AbortSignal.any([signal, (latest.telling = new AbortController()).signal]);
     update({ telling: true, notice: "", failure: undefined });
     try {
+      await latest.read;
       for (let last = notice; ; last = t("endOfMore")) {
         const told = said().flatMap(({ passages }) => passages);
         const part = await withPicture(({ key, wording }) => runJob("more", { key, told, wording }, { signal: own }));
@@ -118,6 +129,7 @@ export function usePicture(load: () => Promise<Opened>, startWithMore: boolean):
     },
     save: (feedback) =>
       perform(async () => {
+        await latest.read;
         const { description, untaught = description } = latest.state.opened!;
         await withPicture(({ key }) => callHost("hostInternal", "correct", { key, feedback, original: untaught }));
         edit(undefined);
@@ -129,10 +141,12 @@ export function usePicture(load: () => Promise<Opened>, startWithMore: boolean):
           notice: t("saved"),
         });
         // The same words come back tied to regions, which "Describe more" goes on from.
-        await load().then(
-          (opened) => update({ opened }),
-          () => undefined,
-        );
+        await load()
+          .then(withText)
+          .then(
+            (opened) => update({ opened }),
+            () => undefined,
+          );
       }),
     copy: () =>
       perform(async () => {
@@ -144,6 +158,10 @@ export function usePicture(load: () => Promise<Opened>, startWithMore: boolean):
     enqueue(async () => {
       const [opened, drafts] = await Promise.all([load(), call("backgroundInternal", "drafts")]);
       update({ opened, draft: drafts[opened.key] });
+      latest.read = withText(opened).then(
+        (whole) => update({ opened: whole }),
+        (error: unknown) => update({ opened: { ...opened, stillReading: false }, failure: codeOf(error) }),
+      );
       if (startWithMore && !opened.posting && !drafts[opened.key]) void more("");
     });
     return () => latest.shown.abort();

@@ -2,7 +2,7 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import browser from "webextension-polyfill";
-import { runJob } from "../../browser/jobs.ts";
+import { captionFirst, runJob } from "../../browser/jobs.ts";
 import { call } from "../../browser/messages.ts";
 import { t } from "../../browser/strings.ts";
 import { failure } from "../../shared/failure.ts";
@@ -31,7 +31,9 @@ async function screenshot(): Promise<Given | undefined> {
 async function load({ blob, isPrivate }: Given): Promise<Opened> {
   if (blob.size > MAX_FILE_BYTES) throw failure("failTooLarge");
   const wording = wordingOf((await call("backgroundInternal", "settings", {})).settings, navigator.languages);
-  const described = await runJob("describe", { source: { blob, isPrivate }, wording, priority: Priority.Asked });
+  const described = await captionFirst((onPartial) =>
+    runJob("describe", { source: { blob, isPrivate }, wording, priority: Priority.Asked }, { onPartial }),
+  );
   return { ...described, wording, isPrivate };
 }
 
