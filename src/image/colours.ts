@@ -9,6 +9,7 @@ export type Rgb = [red: number, green: number, blue: number];
 const NEUTRALS = ["black", "grey", "white"] as const;
 export const COLOURS = [...NEUTRALS, "red", "orange", "brown", "yellow", "green", "blue", "purple", "pink"] as const;
 export type Colour = (typeof COLOURS)[number];
+type Shares = ReadonlyMap<Colour, number>;
 
 /** Each with the hue, in degrees, at which it ends. */
 const HUES: [Colour, number][] = [
@@ -53,14 +54,21 @@ export const pixelAt = ({ data }: Picture, index: number): Rgb => [
 export const colourGap = (a: Rgb, b: Rgb): number =>
   Math.max(...a.map((level, channel) => Math.abs(level - b[channel])));
 
+/** A long description checks claim after claim against these, and each count takes a pass over all the pixels. */
+const wholeShares = new WeakMap<Picture, Shares>();
+
 /** The share of a part of the picture that each colour takes, the commonest first. */
-export function colourShares(picture: Picture, part: Box = WHOLE): Map<Colour, number> {
+export function colourShares(picture: Picture, part: Box = WHOLE): Shares {
+  const known = part === WHOLE && wholeShares.get(picture);
+  if (known) return known;
   const small = resize(picture, SAMPLES, SAMPLES, part);
-  return sharesOf(range(SAMPLES ** 2).map((index) => pixelAt(small, index)));
+  const shares = sharesOf(range(SAMPLES ** 2).map((index) => pixelAt(small, index)));
+  if (part === WHOLE) wholeShares.set(picture, shares);
+  return shares;
 }
 
 /** The same, of flat areas alone. Between letters and their ground lie colours that nobody sees. */
-export function flatColourShares(picture: Picture): Map<Colour, number> {
+export function flatColourShares(picture: Picture): Shares {
   const { width, height } = picture;
   const isFlat = (index: number): boolean =>
     [-2, 2, -2 * width, 2 * width].every(
@@ -86,7 +94,7 @@ export function inkIn(picture: Picture, box: Box): { colour: Colour; isDark: boo
   return { colour: colourOf(isDark ? dark : light), isDark };
 }
 
-function sharesOf(pixels: Rgb[]): Map<Colour, number> {
+function sharesOf(pixels: Rgb[]): Shares {
   const counts = countBy(pixels, colourOf);
   const shares = COLOURS.map((colour) => [colour, (counts[colour] ?? 0) / (pixels.length || 1)] as const);
   return new Map(shares.sort((a, b) => b[1] - a[1]));

@@ -9,6 +9,14 @@ export const centre = ([x1, y1, x2, y2]: Box): [number, number] => [(x1 + x2) / 
 
 export const clip = (box: number[]): Box => box.map((edge) => Math.min(1, Math.max(0, edge))) as Box;
 
+/** With a margin on every side. */
+export const grown = (box: Box, margin: number): Box =>
+  box.map((edge, side) => edge + (side < 2 ? -margin : margin)) as Box;
+
+/** For a box in pixels. */
+export const inFractions = (box: Box, { width, height }: { width: number; height: number }): Box =>
+  clip(box.map((edge, side) => edge / (side % 2 ? height : width)));
+
 export function overlap(a: Box, b: Box): number {
   return area([Math.max(a[0], b[0]), Math.max(a[1], b[1]), Math.min(a[2], b[2]), Math.min(a[3], b[3])]);
 }

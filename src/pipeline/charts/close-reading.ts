@@ -1,23 +1,20 @@
 /** Has the captioner read a chart's figures, enlarged. In small print OCR loses decimal points, and no bar's length shows that. */
 import { chunk } from "es-toolkit";
-import { clip, overlap, type Box } from "../../image/geometry.ts";
+import { inFractions, overlap, type Box } from "../../image/geometry.ts";
 import { resize, type Picture } from "../../image/picture.ts";
+import { pasted } from "../../image/sheet.ts";
 import type { Query } from "../../models/base/generate.ts";
 import type { Look } from "../analysis/look.ts";
+import { READ_ALL } from "../text/lettering.ts";
 import { valueOf, type Figure, type Printed } from "./print.ts";
 
 export type LookAt = (sheet: Picture) => Promise<Pick<Look, "say">>;
 
-const SHEET = { side: 512, rows: 8, atMost: 3 };
+/** `side` and `margin` are in pixels. A figure takes at most `filled` of its row's height, and has `above` over it. */
+const SHEET = { side: 512, margin: 20, rows: 8, filled: 0.72, above: 0.14, atMost: 3 };
 /** The first keeps units, and the second keeps count better. */
 const QUERIES: Query[] = [
-  {
-    question: "Read all the words in this image, from top to bottom.",
-    opening: ' The text reads: "',
-    stop: /"/,
-    persistence: 0.06,
-    maxTokens: 100,
-  },
+  { ...READ_ALL, stop: /"/ },
   {
     question: "List all the numbers in this image, from top to bottom.",
     opening: " The numbers are",
@@ -62,16 +59,15 @@ export async function closeReading(
 
 /** One under another, as large as fits. */
 function sheetOf(picture: Picture, spots: Box[]): Picture {
-  const { side, rows } = SHEET;
-  const data = new Uint8ClampedArray(side * side * 4).fill(255);
-  spots.forEach((spot, row) => {
+  const { side, margin, rows, filled, above } = SHEET;
+  const cuttings = spots.map((spot, row) => {
     const [across, down] = [spot[2] - spot[0], spot[3] - spot[1]];
-    const scale = Math.min((0.72 * side) / rows / down, (side - 40) / across);
-    const part = clip(spot.map((edge, at) => edge / (at % 2 ? picture.height : picture.width)));
-    const large = resize(picture, Math.round(across * scale), Math.round(down * scale), part);
-    const top = Math.round(((row + 0.14 + (rows - spots.length) / 2) * side) / rows);
-    for (let y = 0; y < large.height; y++)
-      data.set(large.data.subarray(y * large.width * 4, (y + 1) * large.width * 4), ((top + y) * side + 20) * 4);
+    const scale = Math.min((filled * side) / rows / down, (side - 2 * margin) / across);
+    return {
+      picture: resize(picture, Math.round(across * scale), Math.round(down * scale), inFractions(spot, picture)),
+      left: margin,
+      top: Math.round(((row + above + (rows - spots.length) / 2) * side) / rows),
+    };
   });
-  return { width: side, height: side, data };
+  return pasted(side, side, cuttings);
 }

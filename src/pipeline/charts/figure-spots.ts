@@ -1,7 +1,7 @@
 /** Where a figure is printed on each bar or just past it, found by its ink alone. */
-import { clamp, range, takeWhile } from "es-toolkit";
+import { clamp, compact, range, takeWhile } from "es-toolkit";
 import { colourGap, pixelAt, type Rgb } from "../../image/colours.ts";
-import { area, gaps, overlap, type Box } from "../../image/geometry.ts";
+import { area, gaps, grown, overlap, type Box } from "../../image/geometry.ts";
 import type { Picture } from "../../image/picture.ts";
 import { standing, type Bars } from "./bars.ts";
 import { paperOf } from "./shapes.ts";
@@ -15,9 +15,9 @@ const PIXELS = { across: 110, up: 26, least: 4, most: 24, gap: 9, margin: 2 };
 export function figureSpots(picture: Picture, { upright, groups }: Bars): Box[] {
   const paper = paperOf(picture);
   const boxes = groups.flat().map(({ box }) => standing(box, upright));
-  return groups.flat().flatMap(({ rgb }, index) => {
+  const spots = groups.flat().map(({ rgb }, index) => {
     const [x1, y1, x2, y2] = boxes[index];
-    const within = printIn(picture, [x1 + 2, y1 + 2, x2 - 2, y2 - 2], rgb, upright);
+    const within = printIn(picture, grown(boxes[index], -2), rgb, upright);
     const zone: Box = upright ? [x1 - 2, y1 - PIXELS.up, x2 + 2, y1 - 2] : [x2 + 3, y1, x2 + PIXELS.across, y2];
     const isFree = !boxes.some(
       (other, at) =>
@@ -26,12 +26,13 @@ export function figureSpots(picture: Picture, { upright, groups }: Bars): Box[] 
         gaps(other, boxes[index])[Number(upright)] < 4 &&
         !gaps(other, boxes[index])[Number(!upright)],
     );
-    return within ?? (isFree ? printIn(picture, zone, paper, upright) : undefined) ?? [];
+    return within ?? (isFree ? printIn(picture, zone, paper, upright) : undefined);
   });
+  return compact(spots);
 }
 
 /** The line of print that is nearest to the bar's end of a zone. */
-function printIn(picture: Picture, zone: Box, paper: Rgb, upright: boolean): Box[] | undefined {
+function printIn(picture: Picture, zone: Box, paper: Rgb, upright: boolean): Box | undefined {
   const [x1, y1, x2, y2] = zone.map((edge, side) =>
     clamp(Math.round(edge), 0, side % 2 ? picture.height : picture.width),
   );
@@ -46,5 +47,5 @@ function printIn(picture: Picture, zone: Box, paper: Rgb, upright: boolean): Box
   );
   const box: Box = [columns[0], Math.min(...rows), columns.at(-1)! + 1, Math.max(...rows) + 1];
   const fits = box[3] - box[1] >= PIXELS.least && box[3] - box[1] <= PIXELS.most && box[2] - box[0] >= 3;
-  return fits ? [box.map((edge, side) => edge + (side < 2 ? -PIXELS.margin : PIXELS.margin)) as Box] : undefined;
+  return fits ? grown(box, PIXELS.margin) : undefined;
 }

@@ -120,9 +120,9 @@ const named = (cell: Cell): string | undefined =>
 /** "Which sector has 5.52%?" */
 function figureAskedAbout(question: string, { cells }: Table): Cell | undefined {
   const numbers = question.match(/\d+(\.\d+)?/g) ?? [];
-  const found = cells.filter(({ figure }) => figure?.value === Number(numbers[0]));
+  const matches = cells.filter(({ figure }) => figure?.value === Number(numbers[0]));
   const isPlain = numbers.length === 1 && !/\b(than|above|below|over|under|how many)\b/i.test(question);
-  return isPlain && found.length === 1 && WANTS.label.test(question.toLowerCase()) ? found[0] : undefined;
+  return isPlain && matches.length === 1 && WANTS.label.test(question.toLowerCase()) ? matches[0] : undefined;
 }
 
 function computed({ phrase, operands, of }: Operation, cells: Cell[]): Finding | undefined {

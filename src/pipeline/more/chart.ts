@@ -2,10 +2,11 @@
 import { compact, groupBy, maxBy, minBy, uniq } from "es-toolkit";
 import { listed } from "../../english/grammar.ts";
 import { fixedPhrase } from "../../english/phrases.ts";
+import type { Passage } from "../../shared/description.ts";
 import { axesOf } from "../charts/axes.ts";
 import { wordsIn } from "../charts/print.ts";
 import { tableOf, type Cell, type Table } from "../charts/table.ts";
-import { detail, quoted, stated, type Context, type Step } from "./step.ts";
+import { quoted, stated, type Context, type Step } from "./step.ts";
 
 const FORMS = { upright: "chartUpright", lying: "chartLying", pie: "chartPie" } as const;
 
@@ -21,7 +22,7 @@ export const chartForm: Step = async (context) => {
 };
 
 /** Where one series is ranked by its bars alone. */
-function extremesOf({ cells, form }: Table): ReturnType<typeof stated> | undefined {
+function extremesOf({ cells, form }: Table): Passage | undefined {
   const [most, least] = [maxBy, minBy].map((pick) => pick(cells, ({ size }) => size)!);
   const isAlone = (cell: Cell): boolean =>
     cells.filter(({ size }) => Math.abs(size - cell.size) < 0.01 * most.size).length === 1;
@@ -40,7 +41,7 @@ export const chartValues: Step = async (context) => {
     (own) =>
       `${own[0].label ?? fixedPhrase("chartUnlabelled")}: ${own.map((cell) => valueOf(cell, own.length > 1)).join(", ")}`,
   );
-  return [detail(fixedPhrase("chartValues")), quoted(rows.join(";\n"))];
+  return [stated("chartValues"), quoted(rows.join(";\n"))];
 };
 
 export const chartAxes: Step = async (context) => {

@@ -8,7 +8,7 @@ import { enclose } from "../../image/geometry.ts";
 import { GAP, type Passage } from "../../shared/description.ts";
 import { blockText, type TextBlock, type TextLine } from "../text/reading.ts";
 import { placeOf } from "./places.ts";
-import { detail, quoted, quotedBlock, stated, type Context, type Step } from "./step.ts";
+import { quoted, quotedBlock, stated, type Context, type Step } from "./step.ts";
 
 /** With more blocks than this, their places are more to hear than the text. */
 const MAX_PLACED = 5;
@@ -103,5 +103,5 @@ export const controls: Step = async ({ look }) => {
   const seen = (Object.keys(CONTROLS) as PhraseKey[]).filter(
     (_, index) => Math.min(chances[2 * index], chances[2 * index + 1]) >= SURE_OF_CONTROL,
   );
-  return seen.length ? [detail(fixedPhrase("controls", listed(seen.map((key) => fixedPhrase(key)))))] : [];
+  return seen.length ? [stated("controls", listed(seen.map((key) => fixedPhrase(key))))] : [];
 };

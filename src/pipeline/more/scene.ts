@@ -1,12 +1,12 @@
 /** The setting of a photo, what it shows as a whole, and what lies behind. */
-import { mean } from "es-toolkit";
+import { mean, upperFirst } from "es-toolkit";
 import { sentence } from "../../english/grammar.ts";
 import { fixedPhrase, type PhraseKey } from "../../english/phrases.ts";
 import { namesSeveral } from "../../english/plurals.ts";
 import type { Passage } from "../../shared/description.ts";
 import type { Look } from "../analysis/look.ts";
-import { checkedPart, checkedSentence, continuation } from "./claims.ts";
-import { detail, isNews, type Context, type Step } from "./step.ts";
+import { checkedPart, checkedSentence, continuation, type Witnesses } from "./claims.ts";
+import { detail, isNews, stated, type Context, type Step } from "./step.ts";
 
 type Options = Partial<Record<PhraseKey, string>>;
 
@@ -19,7 +19,7 @@ const OVERVIEW = "Describe this image in detail.";
 /** The model leans towards one place in a list, so an option must win in both orders. */
 async function chosen(look: Look, question: string, options: Options): Promise<PhraseKey | undefined> {
   const words = Object.values(options);
-  const answers = words.map((word) => ` ${word[0].toUpperCase()}${word.slice(1)}`);
+  const answers = words.map((word) => ` ${upperFirst(word)}`);
   const choices = [words, words.toReversed()].map((order) => ({
     question: `${question} ${order.join(" or ")}?\nGive a very brief answer.`,
     answers,
@@ -34,9 +34,9 @@ async function chosen(look: Look, question: string, options: Options): Promise<P
 export const setting: Step = async ({ analysis, glance }) => {
   const look = glance(analysis);
   const place = await chosen(look, "Is this", { settingIndoors: "indoors", settingOutdoors: "outdoors" });
-  if (place !== "settingOutdoors") return place ? [detail(fixedPhrase("setting", fixedPhrase(place)))] : [];
+  if (place !== "settingOutdoors") return place ? [stated("setting", fixedPhrase(place))] : [];
   const time = await chosen(look, "Is it", { settingDay: "day", settingTwilight: "sunset", settingNight: "night" });
-  return [detail(fixedPhrase("setting", [place, time].flatMap((key) => (key ? fixedPhrase(key) : [])).join(", ")))];
+  return [stated("setting", [place, time].flatMap((key) => (key ? fixedPhrase(key) : [])).join(", "))];
 };
 
 export const sentenceFrom =
@@ -46,22 +46,27 @@ export const sentenceFrom =
     return isNews(said.slice(opening.length), told) ? [detail(sentence(said))] : [];
   };
 
-/** The first two sentences of the model's own account. It drifts after those. */
-async function account({ analysis, lookAtView, lexicon }: Context, index: 0 | 1): Promise<string> {
-  const witnesses = { analysis, lexicon, look: await lookAtView() };
-  const first = await checkedSentence(witnesses, OVERVIEW, "A");
-  const opening = await continuation(witnesses.look, OVERVIEW, "A");
-  if (!index || !opening.complete) return index ? "" : first;
-  const { text, complete } = await continuation(witnesses.look, OVERVIEW, `A${opening.text}.`);
-  // It goes on from the first, and is no better than that was. Among several people, "the person" could be any.
+const firstSentence = (witnesses: Witnesses): Promise<string> => checkedSentence(witnesses, OVERVIEW, "A");
+
+/** It goes on from the first as the model said it, and is no better than that was. */
+async function secondSentence(witnesses: Witnesses): Promise<string> {
+  const { look, lexicon } = witnesses;
+  const [first, unchecked] = [await firstSentence(witnesses), await continuation(look, OVERVIEW, "A")];
+  if (!first || !unchecked.complete) return "";
+  const { text, complete } = await continuation(look, OVERVIEW, `A${unchecked.text}.`);
+  // Among several people, "the person" could be any.
   const isVague = namesSeveral(first, lexicon.mentions(first), "person") && lexicon.find(text, "person");
-  return first && !isVague ? checkedPart(witnesses, text.trim(), 0, complete) : "";
+  return isVague ? "" : checkedPart(witnesses, text.trim(), 0, complete);
 }
 
-export const overview = ([0, 1] as const).map((index): Step => async (context) => {
-  const said = await account(context, index);
-  return isNews(said, context.told, NEWS) ? [detail(sentence(said))] : [];
-});
+/** The first two sentences of the model's own account. It drifts after those. */
+export const overview = [firstSentence, secondSentence].map(
+  (say): Step =>
+    async ({ analysis, lookAtView, lexicon, told }) => {
+      const said = await say({ analysis, lexicon, look: await lookAtView() });
+      return isNews(said, told, NEWS) ? [detail(sentence(said))] : [];
+    },
+);
 
 /** Both models take a picture's words for things in it, and most readily where they are asked to look for more. */
 export const background: Step = async (context) =>

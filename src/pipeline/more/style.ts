@@ -7,13 +7,14 @@ import { stated, type Step } from "./step.ts";
 const SHARES = { main: 0.12, neutral: 0.25, grey: 0.45, accent: 0.006, background: 0.45, dark: 0.5 };
 const MOST_NAMED = 3;
 
+function shareToBeMain(colour: Colour): number {
+  if (colour === "grey") return SHARES.grey;
+  return isNeutral(colour) || colour === "brown" ? SHARES.neutral : SHARES.main;
+}
+
 const mainOf = (shares: [Colour, number][]): Colour[] =>
   shares
-    .filter(
-      ([colour, share]) =>
-        share >=
-        (colour === "grey" ? SHARES.grey : isNeutral(colour) || colour === "brown" ? SHARES.neutral : SHARES.main),
-    )
+    .filter(([colour, share]) => share >= shareToBeMain(colour))
     .slice(0, MOST_NAMED)
     .map(([colour]) => colour);
 

@@ -77,6 +77,8 @@ async function yesOrNo(question: string, evidence: Evidence, earlier?: Exchange)
     : { text: fixedPhrase("answerYes") };
 }
 
+const figuresIn = (text: string): string[] => text.match(/\d+(?:[.,:]\d+)*/g) ?? [];
+
 async function open(question: string, { look, printed }: Evidence, earlier?: Exchange): Promise<Answer> {
   const ask = (words: string): Promise<Completion> =>
     look.say({ question: words, earlier, maxTokens: 40, stop: /\.\s|\n/ });
@@ -85,8 +87,7 @@ async function open(question: string, { look, printed }: Evidence, earlier?: Exc
   if (!text || !complete || weakest < BARS.hopeless) return { unsure: "lowProbability" };
   const isPrinted = isSubset(wordsOf(printed), wordsOf(text));
   if (!isPrinted && (asksWho(question) || namesSomeone(text, printed))) return { unsure: "identity" };
-  const figures = text.match(/\d+(?:[.,:]\d+)*/g) ?? [];
-  const hasFigures = isSubset(printed.match(/\d+(?:[.,:]\d+)*/g) ?? [], figures);
+  const hasFigures = isSubset(figuresIn(printed), figuresIn(text));
   if (!isPrinted && asksHowMany(question)) return { unsure: "lowProbability" };
   if (!hasFigures || (!isPrinted && isAboutText(question))) return { unsure: "notPrinted" };
   // A figure that happens to be printed somewhere does not count things.

@@ -16,7 +16,7 @@ import { hasForeignLetters, isQuoted, isSure, lettersOf, sizeOf, tidied, wordsIn
 export type Ask = (query: Query, signal?: AbortSignal, sheet?: Picture) => Promise<Completion>;
 
 /** Without the forced opening the model describes instead. Left alone, it also stops after the first block of text. */
-const QUERY: Query = {
+export const READ_ALL: Query = {
   question: "Read all the words in this image, from top to bottom.",
   opening: ' The text reads: "',
   stop: /"[.,]?\s*$/,
@@ -55,7 +55,7 @@ export async function readLettering(
     return opinion.foreign ? [] : wordsSaid(completion, dictionaries.get("en")!);
   };
   if (!frame.quarters && sizeOf(wordsIn(lines)) <= FEW_LETTERS) {
-    const said = wordsOf(await ask(QUERY, signal));
+    const said = wordsOf(await ask(READ_ALL, signal));
     Object.assign(opinion, weigh(lines, said, chance));
     for (const line of lines) if (!opinion.mended.has(line) && isDebris(line, said, kind)) opinion.mended.set(line, []);
   }
@@ -66,8 +66,11 @@ export async function readLettering(
   const page = once(() => turnedBy(pageOf(picture), frame));
   for (const sheet of inSheets(parts).slice(0, isOnScreen(kind) ? 1 : SHEET.atMost)) {
     if (opinion.foreign) break;
-    const maxTokens = Math.min(QUERY.maxTokens, SHEET.spareTokens + sizeOf(wordsIn(sheet.flat())));
-    const { mended } = weigh(sheet.flat(), wordsOf(await ask({ ...QUERY, maxTokens }, signal, sheetOf(page(), sheet))));
+    const maxTokens = Math.min(READ_ALL.maxTokens, SHEET.spareTokens + sizeOf(wordsIn(sheet.flat())));
+    const { mended } = weigh(
+      sheet.flat(),
+      wordsOf(await ask({ ...READ_ALL, maxTokens }, signal, sheetOf(page(), sheet))),
+    );
     for (const [line, words] of mended) if (inDoubt(line) || !opinion.mended.has(line)) opinion.mended.set(line, words);
     // Text that is too small or blurred for both readers would only cost more time.
     if (sizeOf([...mended.values()].flat().filter(isSure)) < SHEET.agreed * sizeOf(wordsIn(sheet.flat()))) break;

@@ -78,10 +78,7 @@ function settled({ seen, said, likeness }: Pair<Word, Said>, box: Box, evident: 
     return seen.map((word) => ({ ...word, confidence: Math.max(word.confidence, CONFIDENCE.agreed) }));
   }
   // Glare or a change of colour leaves OCR a part of a word.
-  const isPart =
-    ours.length > 1 &&
-    new RegExp([...ours].join(".*"), "u").test(its) &&
-    its.length > ours.length + Number(!said[0].known);
+  const isPart = ours.length > 1 && isAmong(ours, its) && its.length > ours.length + Number(!said[0].known);
   if (
     isPart &&
     probability >= ALONE.word &&
@@ -96,6 +93,13 @@ function settled({ seen, said, likeness }: Pair<Word, Said>, box: Box, evident: 
   const supported = plausible && probability + likeness >= SUPPORT;
   const doubt = seen.every(({ known }) => known) && likeness < 1 ? OCR_DOUBT.known : OCR_DOUBT.unknown;
   return supported && 1 - probability < doubt * (1 - meanConfidence(seen)) ? theirs(CONFIDENCE.sure) : seen;
+}
+
+/** Whether all these letters are in the word, in order. */
+function isAmong(letters: string, word: string): boolean {
+  const left = [...letters];
+  for (const letter of word) if (letter === left[0]) left.shift();
+  return !left.length;
 }
 
 /** It writes capitals as it pleases, and puts commas between lines. */

@@ -1,7 +1,8 @@
 /** Sets blocks of text one under another, large and alone, since the captioner reads only a few dozen words at a look. */
 import { median, sumBy } from "es-toolkit";
-import { clip, enclose } from "../../image/geometry.ts";
+import { enclose, grown, inFractions } from "../../image/geometry.ts";
 import { resize, type Picture } from "../../image/picture.ts";
+import { pasted } from "../../image/sheet.ts";
 import { heightOf, pictureOf, widthOf, type Grey } from "./grey.ts";
 import type { Line } from "./word.ts";
 
@@ -13,9 +14,7 @@ export function sheetOf(page: Grey, blocks: Line[][]): Picture {
   const parts = blocks.map((lines) => {
     const height = median(lines.map(({ height }) => height));
     const box = enclose(lines.map(({ box }) => box));
-    const part = clip(
-      box.map((edge, side) => (edge + (side < 2 ? -1 : 1) * MARGIN * height) / (side % 2 ? page.height : page.width)),
-    );
+    const part = inFractions(grown(box, MARGIN * height), page);
     const scale = LINE_HEIGHT / height;
     return resize(
       source,
@@ -28,13 +27,11 @@ export function sheetOf(page: Grey, blocks: Line[][]): Picture {
   // The tower sees a square, and letters bear only so much stretching.
   const width = Math.ceil(Math.max(used / 1.5, ...parts.map(({ width }) => width + LINE_HEIGHT)));
   const height = Math.ceil(Math.max(used + LINE_HEIGHT / 2, width / 1.5));
-  const data = new Uint8ClampedArray(width * height * 4).fill(255);
-  let top = Math.floor((height - used) / 2 + LINE_HEIGHT / 4);
-  for (const part of parts) {
-    const left = Math.floor((width - part.width) / 2);
-    for (let y = 0; y < part.height; y++)
-      data.set(part.data.subarray(y * part.width * 4, (y + 1) * part.width * 4), ((top + y) * width + left) * 4);
-    top += part.height + LINE_HEIGHT / 2;
-  }
-  return { width, height, data };
+  let next = Math.floor((height - used) / 2 + LINE_HEIGHT / 4);
+  const cuttings = parts.map((picture) => {
+    const top = next;
+    next += picture.height + LINE_HEIGHT / 2;
+    return { picture, left: Math.floor((width - picture.width) / 2), top };
+  });
+  return pasted(width, height, cuttings);
 }
