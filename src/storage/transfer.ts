@@ -12,7 +12,7 @@ export async function exportCorrections(): Promise<Blob> {
   const corrections: ExportedCorrection[] = [];
   for (const correction of await database.corrections.orderBy("createdAt").toArray()) {
     const { jpeg } = (await database.pictures.get(correction.id))!;
-    const bytes = new Uint8Array(await jpeg.arrayBuffer()) as Uint8Array & { toBase64(): string };
+    const bytes = new Uint8Array(await jpeg.arrayBuffer());
     corrections.push({ ...correction, picture: `data:image/jpeg;base64,${bytes.toBase64()}` });
   }
   return new Blob([writeExport(corrections)], { type: "application/json" });

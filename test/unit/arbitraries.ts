@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 
 fc.configureGlobal({ seed: 1, numRuns: 60 });
 

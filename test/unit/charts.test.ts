@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { axesOf } from "../../src/pipeline/charts/axes.ts";
 import { lookUp } from "../../src/pipeline/charts/lookup.ts";

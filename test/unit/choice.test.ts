@@ -1,5 +1,5 @@
 import { mapValues } from "es-toolkit";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import words from "../../models/lexicon.json";
 import { Lexicon } from "../../src/english/lexicon.ts";

@@ -1,5 +1,5 @@
 import { range } from "es-toolkit";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { blobsOf } from "../../src/pipeline/text/blobs.ts";
 import { layOut } from "../../src/pipeline/text/layout.ts";

@@ -1,5 +1,5 @@
 import { range } from "es-toolkit";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import sharp from "sharp";
 import { expect, test } from "vitest";
 import words from "../../models/lexicon.json";

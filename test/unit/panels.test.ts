@@ -1,5 +1,5 @@
 import { range } from "es-toolkit";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { colourOf } from "../../src/image/colours.ts";
 import { iou } from "../../src/image/geometry.ts";

@@ -1,5 +1,5 @@
 import { sumBy } from "es-toolkit";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { fromView, toView, viewOf } from "../../src/image/framing.ts";
 import { area, enclose, iou, overlap } from "../../src/image/geometry.ts";

@@ -59,7 +59,7 @@ export async function launch(
       : { ...common, args, extraPrefsFirefox: firefoxPreferences },
   );
   // Chrome-branded builds ignore --load-extension, and allow this.
-  const id = await browser.installExtension(extension);
+  const { id } = await browser.installExtension(extension);
   // A kept profile starts the service worker of the build before, until the extension is loaded again.
   if (profile && name === "chrome") await browser.installExtension(extension);
   return { browser, id };

@@ -12,7 +12,6 @@ import { Priority, type Described, type EngineState } from "../../shared/protoco
 import { inAllLanguages, type Wording } from "../../shared/settings.ts";
 import type { Engine } from "../worker/engine.ts";
 import { decode } from "./decode.ts";
-import { deferred, type Deferred } from "./deferred.ts";
 import { PictureCache, type CachedPicture } from "./picture-cache.ts";
 import { FairQueue, type Claim } from "./queue.ts";
 import { Supervisor } from "./supervisor.ts";
@@ -30,8 +29,8 @@ interface Results {
 interface Progress {
   claim: Claim;
   /** Comes only where there is text to wait for. */
-  caption: Deferred<Description>;
-  untaught: Deferred<Description>;
+  caption: PromiseWithResolvers<Description>;
+  untaught: PromiseWithResolvers<Description>;
 }
 
 /** It hands `turn` on to the worker. */
@@ -91,8 +90,8 @@ export class Host {
     const start = (): Promise<Results> => {
       const progress: Progress = {
         claim: { owner: picture.tabId, priority },
-        caption: deferred(),
-        untaught: deferred(),
+        caption: Promise.withResolvers(),
+        untaught: Promise.withResolvers(),
       };
       follow(progress);
       const job = this.workOut(picture, wording, progress, signal).finally(() => this.underway.delete(entry));

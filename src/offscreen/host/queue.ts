@@ -1,7 +1,6 @@
 import { minBy, partition } from "es-toolkit";
 import type { Turn } from "../../shared/cancellation.ts";
 import { Priority } from "../../shared/protocol.ts";
-import { deferred, type Deferred } from "./deferred.ts";
 
 /** Which tab a job is for, and how urgent it is. That may change while it waits. */
 export interface Claim {
@@ -13,7 +12,7 @@ interface Job {
   claim: Claim;
   /** Whether it has come to a checkpoint. A caption has none, so it has then gone on to slower work, such as reading. */
   isLong: boolean;
-  waiting?: Deferred<void>;
+  waiting?: PromiseWithResolvers<void>;
 }
 
 /** A tab that has waited this many turns longer than another makes up for one level of priority. */
@@ -40,7 +39,7 @@ export class FairQueue {
     const job: Job = { claim, isLong: false };
     const turn = async (): Promise<void> => {
       signal?.throwIfAborted();
-      const { promise } = (job.waiting ??= deferred());
+      const { promise } = (job.waiting ??= Promise.withResolvers());
       if (!this.running || this.running === job) this.runNext();
       return promise;
     };
