@@ -20,7 +20,7 @@ const PORTABLE = [
   ["src/pipeline/questions"],
   ["src/pipeline"],
   ["src/learning/exact", "src/learning/words", "src/learning/augment"],
-  ["src/learning/adapter"],
+  ["src/learning/adapter", "src/learning/selection"],
   ["src/learning"],
 ];
 const BROWSER_SIDE = [

@@ -43,7 +43,8 @@ export const defectsOf = ({ defects = [] }: Worded): string => defects.map((defe
 export function phrase(description: Worded, { shortMarker, detail, videoStill }: Phrasing): string {
   const imageText = spokenText(description);
   const words = `${videoStill ? `${t("videoStill")} ` : ""}${spokenCaption(description)}`;
-  const shows = `${t(shortMarker ? "shortMarker" : "marker")} ${words}`;
+  const isOwn = description.passages.some(({ source }) => source === "user");
+  const shows = `${t(isOwn ? "ownMarker" : shortMarker ? "shortMarker" : "marker")} ${words}`;
   if (!imageText) return shows;
   const says = `${t(shortMarker ? "shortTextMarker" : "textMarker")} "${detail ? shortened(imageText, detail) : imageText}"`;
   return joined(shows, says);

@@ -7,6 +7,7 @@ import { readPicture } from "../node/picture-file.ts";
 import { nodeRuntime } from "../node/runtime.ts";
 import { answersTo, longDescription } from "../pipeline/conversation.ts";
 import { Describer } from "../pipeline/describe.ts";
+import { promiseOf } from "../shared/correction.ts";
 import { captionOf, imageTextOf } from "../shared/description.ts";
 import { DEFAULT_DETAIL, MAX_DETAIL, MAX_QUESTION_LENGTH } from "../shared/limits.ts";
 import { languagesOf } from "./languages.ts";
@@ -42,19 +43,24 @@ await runCommand(
     const teaching = values.teach ? await readTeaching(values.teach) : [];
     const describer = await Describer.load(nodeRuntime, modelFiles);
     const learning = new InMemoryLearning(describer);
-    await learning.teach(teaching, async ({ file, ...feedback }) => {
+    const corrections = await learning.teach(teaching, async ({ file, ...feedback }) => {
       const picture = await readPicture(file).catch((cause: Error) => {
         throw new Error(`${file}: could not be learned from: ${cause.message}`, { cause });
       });
-      return [await describer.analyse(picture), feedback];
+      return { analysis: await describer.analyse(picture), feedback };
     });
+
+    corrections.forEach(({ word }, index) =>
+      console.error(`${teaching[index].file}: ${fixedPhrase(...promiseOf(word))}`),
+    );
 
     for (const file of files) {
       const start = performance.now();
       try {
         const analysis = await describer.analyse(await readPicture(file));
-        const description = (await learning.describe(analysis, style)) ?? (await describer.describe(analysis, style));
-        const taught = await learning.apply(analysis);
+        const description =
+          (await learning.driver.describe(analysis, style)) ?? (await describer.describe(analysis, style));
+        const taught = await learning.driver.apply(analysis);
         const more = values.more ? await longDescription(describer, taught, description, style) : undefined;
         const answers = values.ask.length
           ? (await answersTo(describer, taught, values.ask, style)).map(captionOf)

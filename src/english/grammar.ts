@@ -44,12 +44,6 @@ export const withLastAnd = (text: string): string =>
 
 export const listed = (phrases: string[]): string => new Intl.ListFormat("en-GB").format(phrases);
 
-/** Runs a repair on a caption that holds the user's own words, such as a dog called Lady, and leaves those as they are. */
-export function sparing(terms: string[], repair: (text: string) => string, text: string): string {
-  const { masked, unmask } = maskTerms(terms, text);
-  return unmask(repair(masked));
-}
-
 /** Each term becomes one word that no rule knows. It keeps the first letter, which "a" and "an" depend on. */
 export function maskTerms(terms: string[], text: string): { masked: string; unmask(changed: string): string } {
   const longestFirst = terms.toSorted((a, b) => b.length - a.length).map(escapeRegExp);

@@ -1,42 +1,8 @@
 /** Finds nouns and noun phrases in any text, by part of speech. The lexicon knows only the words of our training data. */
-import nlp from "compromise/two";
 import { takeWhile } from "es-toolkit";
 import { withAn } from "./grammar.ts";
+import { is, isDeterminer, isNoun, tag, type Span, type TaggedWord } from "./tagger.ts";
 import { isColour, wordsOf } from "./words.ts";
-
-export interface Span {
-  start: number;
-  end: number;
-}
-
-interface TaggedWord extends Span {
-  text: string;
-  tags: string[];
-  /** Whether punctuation follows it. */
-  closes: boolean;
-}
-
-function tag(text: string): TaggedWord[] {
-  type Term = { text: string; post: string; tags: string[]; offset: { start: number; length: number } };
-  const sentences: { terms: Term[] }[] = nlp(text).json({ offset: true });
-  return sentences
-    .flatMap(({ terms }) => terms)
-    .filter((term) => term.text)
-    .map(({ text, tags, post, offset: { start, length } }) => ({
-      start,
-      end: start + length,
-      text,
-      tags,
-      closes: /[,.;:!?]/.test(post),
-    }));
-}
-
-const is = (word: TaggedWord | undefined, ...tags: string[]): boolean => tags.some((name) => word?.tags.includes(name));
-
-const isDeterminer = (word?: TaggedWord): boolean =>
-  is(word, "Determiner", "Cardinal") || (is(word, "Possessive") && !is(word, "Singular", "Plural"));
-
-const isNoun = (word: TaggedWord): boolean => is(word, "Noun") && !is(word, "Pronoun") && !isDeterminer(word);
 
 export const nounSpans = (text: string): Span[] => tag(text).filter(isNoun);
 
@@ -62,16 +28,6 @@ export function nounPhrase(text: string, noun: Span, from = 0): string {
     if (isDeterminer(word)) break;
   }
   return text.slice(start, noun.end);
-}
-
-/** The head of the noun phrase that a text opens with, if that has a determiner: "fox" in "A red fox asleep". */
-export function openingNoun(text: string): Span | undefined {
-  const words = tag(text);
-  if (!isDeterminer(words[0])) return undefined;
-  const phrase = takeWhile(words.slice(1), (_, index) => !words[index].closes && isModifier(words, index + 1));
-  const nouns = phrase.filter(isNoun);
-  // The tagger may take a verb for a plural, as in "A fox sleeps".
-  return nouns.findLast((noun) => !is(noun, "Plural")) ?? nouns.at(0);
 }
 
 /** The things that a question takes for granted, each as its nouns: "dog" and "hat" in "What colour is the dog's hat?" */

@@ -1,45 +1,57 @@
 /** Where corrections and what was learned from them are kept: IndexedDB in the extension, and memory in Node. */
 import { resize, type Picture } from "../image/picture.ts";
-import type { Correction, Feedback } from "../shared/correction.ts";
-import { captionOf, imageTextOf, type Description } from "../shared/description.ts";
-import { feedbackSchema } from "../shared/feedback-schema.ts";
-import { fingerprintOf } from "./exact/fingerprint.ts";
-import { findExactMatch, type KnownPicture } from "./exact/match.ts";
-import type { Learned, Training } from "./learner.ts";
+import type { Correction, Variant } from "../shared/correction.ts";
+import type { Adapter } from "./adapter/adapter.ts";
+import type { Example } from "./adapter/examples.ts";
+import type { KnownPicture, KnownPictures } from "./exact/match.ts";
+import type { Changes, Preferences } from "./selection/preferences.ts";
 import type { Exemplar } from "./words/recognition.ts";
 
 export interface StoredCorrection extends Correction, KnownPicture {
-  /** Milliseconds since 1970. Corrections are learned in the order of creation. */
+  /** Milliseconds since 1970. */
   createdAt: number;
-  updatedAt: number;
 }
 
-export interface StoredExemplar extends Exemplar {
-  /** "pending" once the LoRA has been reset, until this correction is learned again. */
-  outcome: "learned" | "rolledBack" | "pending";
+/** What one correction gives, whatever the others are. It is small, so all are held in memory. */
+export interface Lesson extends Pick<StoredCorrection, "id" | "createdAt" | "updatedAt" | "pinned"> {
+  /** "pending" once the correction has changed. What still holds stays in use meanwhile. */
+  outcome: "learned" | "pending" | "failed";
+  exemplars: Exemplar[];
+  changes: Changes;
 }
 
-export interface StoredTraining extends Training {
-  /** The model that the exemplars and the LoRA were computed with. */
-  modelVersion?: string;
-  /** Changes at every reset, so an update that began before it is thrown away. */
-  epoch: string;
+export interface Learned {
+  lesson: Lesson;
+  /** For the adapter. They are read only for the corrections that are replayed. */
+  examples: Example[];
+  word: Correction["word"];
+  variants?: Variant[];
 }
+
+/** What the user keeps changing, across corrections. */
+export interface Habits {
+  /** The lessons that they were fitted on, each with its time. */
+  basis: string[];
+  preferences: Preferences;
+  adapter?: Adapter;
+}
+
+export const NO_HABITS: Habits = { basis: [], preferences: {} };
 
 export interface LearningState {
-  /** Oldest first. */
-  corrections: StoredCorrection[];
-  exemplars: StoredExemplar[];
-  /** Absent while there are no corrections. */
-  training?: StoredTraining;
+  /** Of all corrections, oldest first. */
+  ids: string[];
+  lessons: Lesson[];
+  habits: Habits;
 }
 
-export interface CorrectionStore {
+export interface CorrectionStore extends KnownPictures<StoredCorrection> {
   read(): Promise<LearningState>;
-  /** Nothing if the correction has been deleted. */
-  pictureOf(id: string): Promise<Picture | undefined>;
-  /** Writes all or nothing, and nothing if the correction or the training state has changed since it was read. */
-  saveLearned(correction: StoredCorrection, before: StoredTraining, learned: Learned): Promise<void>;
+  get(id: string): Promise<StoredCorrection | undefined>;
+  examplesOf(id: string): Promise<Example[]>;
+  /** Writes all or nothing, and nothing if the correction has changed since it was read. */
+  saveLearned(learned: Learned): Promise<void>;
+  saveHabits(habits: Habits): Promise<void>;
 }
 
 /** Twice the side of low resolution, which leaves room for rotation and for a later model. */
@@ -51,27 +63,17 @@ export function thumbnailOf(picture: Picture): Picture {
   return resize(picture, Math.ceil(picture.width * scale), Math.ceil(picture.height * scale));
 }
 
-/** The record of new feedback. It takes over the id of an earlier correction of the same picture. */
-export async function correctionOf(
-  { picture, feedback, original }: { picture: Picture; feedback: Feedback; original: Description },
-  stored: Pick<LearningState, "corrections"> & Pick<CorrectionStore, "pictureOf">,
-  freshId: string,
-): Promise<StoredCorrection> {
-  const imageText = imageTextOf(original);
-  const earlier = await findExactMatch({ picture, text: async () => imageText }, stored.corrections, stored.pictureOf);
-  return {
-    ...feedbackSchema.parse(feedback),
-    id: earlier?.id ?? freshId,
-    original: captionOf(original),
-    imageText,
-    pinned: earlier?.pinned ?? false,
-    fingerprint: fingerprintOf(picture),
-    createdAt: earlier?.createdAt ?? Date.now(),
-    updatedAt: Date.now(),
-  };
+/** Newest first, so that a new correction does not wait for an import. */
+export function unlearned({ ids, lessons }: LearningState): string[] {
+  const done = new Set(lessons.filter(({ outcome }) => outcome !== "pending").map(({ id }) => id));
+  return ids.filter((id) => !done.has(id)).reverse();
 }
 
-export function unlearned({ corrections, exemplars }: LearningState): StoredCorrection[] {
-  const done = new Set(exemplars.filter(({ outcome }) => outcome !== "pending").map(({ id }) => id));
-  return corrections.filter(({ id }) => !done.has(id));
-}
+/** What stays in use of a lesson until its changed correction is learned again. A word that was taken out goes at once. */
+export const outdated = (lesson: Lesson, { word, denied }: Correction): Lesson => ({
+  ...lesson,
+  outcome: "pending",
+  exemplars: lesson.exemplars.filter((own) =>
+    own.denied ? own.denied.every((text) => denied?.includes(text)) : !own.word || own.word.text === word?.text,
+  ),
+});

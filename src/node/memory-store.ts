@@ -1,53 +1,63 @@
 import sharp from "sharp";
 import { JPEG_QUALITY, type Picture } from "../image/picture.ts";
-import type { Learned } from "../learning/learner.ts";
+import type { Example } from "../learning/adapter/examples.ts";
 import {
-  correctionOf,
+  NO_HABITS,
+  outdated,
   thumbnailOf,
   type CorrectionStore,
+  type Habits,
+  type Learned,
   type LearningState,
+  type Lesson,
   type StoredCorrection,
-  type StoredTraining,
 } from "../learning/store.ts";
-import type { Feedback } from "../shared/correction.ts";
-import type { Description } from "../shared/description.ts";
 import { readPicture } from "./picture-file.ts";
 
 /** Corrections that last as long as the process. Pictures go through JPEG, as they do in the extension. */
 export class MemoryStore implements CorrectionStore {
-  private state: LearningState = { corrections: [], exemplars: [] };
+  private readonly corrections = new Map<string, StoredCorrection>();
   private readonly pictures = new Map<string, Buffer>();
+  private readonly lessons = new Map<string, Lesson>();
+  private readonly examples = new Map<string, Example[]>();
+  private habits = NO_HABITS;
 
   async read(): Promise<LearningState> {
-    return this.state;
+    return { ids: [...this.corrections.keys()], lessons: [...this.lessons.values()], habits: this.habits };
   }
 
-  async pictureOf(id: string): Promise<Picture> {
+  async get(id: string): Promise<StoredCorrection | undefined> {
+    return this.corrections.get(id);
+  }
+
+  async near(): Promise<StoredCorrection[]> {
+    return [...this.corrections.values()];
+  }
+
+  pictureOf(id: string): Promise<Picture> {
     return readPicture(this.pictures.get(id)!);
   }
 
-  async add(picture: Picture, feedback: Feedback, original: Description): Promise<void> {
-    const { corrections, exemplars, training } = this.state;
-    // The id seeds the variants, so a count makes a run repeatable.
-    const correction = await correctionOf(
-      { picture, feedback, original },
-      { corrections, pictureOf: (id) => this.pictureOf(id) },
-      String(corrections.length),
-    );
-    const { width, height, data } = thumbnailOf(picture);
-    const image = sharp(data, { raw: { width, height, channels: 4 } });
-    this.pictures.set(correction.id, await image.jpeg({ quality: JPEG_QUALITY }).toBuffer());
-    const earlier = corrections.findIndex(({ id }) => id === correction.id);
-    const untrained = { replay: [], epoch: crypto.randomUUID() };
-    // A LoRA cannot forget one example, so replacing a correction starts it again.
-    this.state =
-      earlier < 0
-        ? { corrections: [...corrections, correction], exemplars, training: training ?? untrained }
-        : { corrections: corrections.with(earlier, correction), exemplars: [], training: untrained };
+  async examplesOf(id: string): Promise<Example[]> {
+    return this.examples.get(id) ?? [];
   }
 
-  async saveLearned(_: StoredCorrection, before: StoredTraining, { exemplar, training }: Learned): Promise<void> {
-    const exemplars = [...this.state.exemplars, exemplar];
-    this.state = { ...this.state, exemplars, training: { ...before, ...training } };
+  async put(correction: StoredCorrection, picture: Picture): Promise<void> {
+    const { id, updatedAt } = correction;
+    const { width, height, data } = thumbnailOf(picture);
+    const image = sharp(data, { raw: { width, height, channels: 4 } });
+    this.pictures.set(id, await image.jpeg({ quality: JPEG_QUALITY }).toBuffer());
+    this.corrections.set(id, { ...correction, updatedAt: Math.max(Date.now(), updatedAt + 1) });
+    if (this.lessons.has(id)) this.lessons.set(id, outdated(this.lessons.get(id)!, correction));
+  }
+
+  async saveLearned({ lesson, examples, word, variants }: Learned): Promise<void> {
+    this.corrections.set(lesson.id, { ...this.corrections.get(lesson.id)!, word, variants });
+    this.lessons.set(lesson.id, lesson);
+    this.examples.set(lesson.id, examples);
+  }
+
+  async saveHabits(habits: Habits): Promise<void> {
+    this.habits = habits;
   }
 }

@@ -1,27 +1,27 @@
 /** The last step of a description: what the reader must know about the picture, their style, and boxes as they see them. */
 import { round } from "es-toolkit";
 import { withoutGender } from "../english/gender.ts";
-import { sparing } from "../english/grammar.ts";
 import { fixedPhrase, type PhraseKey } from "../english/phrases.ts";
 import { fromView, viewOf } from "../image/framing.ts";
 import { WHOLE, type Box } from "../image/geometry.ts";
 import { passage, type Description, type Parts, type Passage, type Style } from "../shared/description.ts";
 import type { Analysis } from "./analysis/analysis.ts";
-import { taughtTerms } from "./caption/captioner.ts";
 import { blockText, type Reading } from "./text/reading.ts";
 
-export function assemble({ passages, regions, unsure }: Parts, analysis: Analysis, style: Style): Description {
-  const [terms, { kind, defects }] = [taughtTerms(analysis), analysis.appearance];
-  const styled = (text: string): string => (style.guessGender ? text : sparing(terms, withoutGender, text));
+export function assemble(drafted: Parts, analysis: Analysis, style: Style): Description {
+  const { kind, defects } = analysis.appearance;
+  const styled = (text: string): string => (style.guessGender ? text : withoutGender(text));
+  const ours = {
+    passages: drafted.passages.map((item) => (isCaption(item) ? { ...item, text: styled(item.text) } : item)),
+    regions: drafted.regions.map((region) => ({ ...region, words: styled(region.words) })),
+  };
+  // The user's words come last, so that no repair touches them.
+  const { passages, regions } = analysis.inUsersWords?.(ours) ?? ours;
   return {
     kind,
-    passages: passages.map((item) => (isCaption(item) ? { ...item, text: styled(item.text) } : item)),
-    regions: regions.map((region) => ({
-      ...region,
-      box: inPicture(region.box, analysis),
-      words: styled(region.words),
-    })),
-    unsure,
+    passages,
+    regions: regions.map((region) => ({ ...region, box: inPicture(region.box, analysis) })),
+    unsure: drafted.unsure,
     defects: defects.length ? defects : undefined,
   };
 }

@@ -97,7 +97,7 @@ export class Describer {
     const mayBeMeme = text === "likely" && whole.view === WHOLE && kind !== "screenshot" && kind !== "chart";
     const inset = mayBeMeme ? besideBand(picture) : undefined;
     const part = inset && (await this.glance(picture, inset));
-    const { view, patches, tokens, scores, appearance } =
+    const { view, patches, tokens, scores, embed, appearance } =
       part?.appearance.depicts && !part.appearance.flaw ? part : whole;
     const options = { depicts: appearance.depicts, hasText: appearance.text === "likely" };
     const detections = await time("regions", () => this.planner.detect({ patches, tokens }, scores, options));
@@ -116,6 +116,7 @@ export class Describer {
       patches,
       image: tokens,
       scores,
+      embed,
       ...findings,
       appearance: { ...appearance, text },
       ...slow,
@@ -180,16 +181,20 @@ export class Describer {
   private async glance(
     picture: Picture,
     view: Box,
-  ): Promise<Encoding & Pick<Analysis, "view" | "scores" | "appearance">> {
+  ): Promise<Encoding & Pick<Analysis, "view" | "scores" | "embed" | "appearance">> {
     const { time } = this.stopwatch;
     const seen = crop(picture, view);
     const { patches, tokens } = await time("vision", () => this.model.encode(seen, "low"));
-    const embeddings = await time("names", () => this.namer.encoder.embed(seen, WINDOWS));
-    const scores = await time("names", () => this.namer.scorer.score(embeddings));
+    const entries = await time("names", () => this.namer.encoder.encode(seen));
+    const embed: Analysis["embed"] = async (boxes) => {
+      const embeddings = await this.namer.encoder.pool(entries, boxes);
+      return { embeddings, scores: await this.namer.scorer.score(embeddings) };
+    };
+    const { embeddings, scores } = await time("names", () => embed(WINDOWS));
     const appearance = await time("appearance", async () =>
       classifyAppearance(await this.appearance.run(appearanceInputs(patches, embeddings, scores)), scores, picture),
     );
-    return { view, patches, tokens, scores, appearance };
+    return { view, patches, tokens, scores, embed, appearance };
   }
 
   private contextOf(analysis: Analysis, told: Told, options: ReadOptions): Context {

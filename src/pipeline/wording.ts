@@ -27,12 +27,14 @@ export async function captionOfPicture(
   lexicon: Lexicon,
 ): Promise<Parts> {
   const { fine, depicts } = analysis.appearance;
-  if (!fine || analysis.regions[0]?.taught) return captionOfScene(analysis, detail, captioner, lexicon);
+  if (!fine) return captionOfScene(analysis, detail, captioner, lexicon);
   const kind = kindPhrase(fine, analysis.appearance.text === "likely");
   const [guess, subjects] = [guessIn(analysis), sayable(analysis.regions, lexicon)];
   if (!depicts) {
     // Only what the detector has learned from boxes is found reliably among words and panels.
-    const shown = subjects.filter(({ label, category }) => lexicon.isExhaustive(label) && category !== "other");
+    const shown = subjects.filter(
+      ({ label, category, taught }) => taught || (lexicon.isExhaustive(label) && category !== "other"),
+    );
     const { regions } = await captioner.list(analysis, shown.slice(0, detail - 1));
     return said(
       regions.length ? fixedPhrase("kindShowing", kind, listed(regions.map(({ words }) => words))) : kind,
@@ -76,7 +78,7 @@ async function captionOfScene(
   // In a picture with text, the guess may come from its words.
   const open =
     guess &&
-    (guess.isContested ?? (analysis.appearance.text !== "likely" && leavesSubjectOpen(guess, salient, lexicon))) &&
+    (guess.isDue ?? (analysis.appearance.text !== "likely" && leavesSubjectOpen(guess, salient, lexicon))) &&
     !lexicon.nounsIn(captionOf({ passages })).some(({ label }) => lexicon.kindsOf(label).includes(guess.name)) &&
     !lexicon.find(captionOf({ passages }), guess.name);
   if (!open) return { passages, regions };
@@ -84,7 +86,7 @@ async function captionOfScene(
   return { passages: [...passages, hedge], regions, unsure: "lowProbability" };
 }
 
-const guessIn = ({ guess }: Analysis): Guess | undefined =>
+export const guessIn = ({ guess }: Analysis): Guess | undefined =>
   guess && guess.chance >= WORTH_GUESSING.alone ? guess : undefined;
 
 /**

@@ -25,13 +25,37 @@ export interface Feedback {
   label?: string;
 }
 
+/** A word that carries over to other pictures. */
+export interface TaughtWord {
+  text: string;
+  /** A name stands for one individual, and any other word for a kind of thing. */
+  isName: boolean;
+}
+
+/** The phrase that tells the user what a correction teaches, and its values. */
+export const promiseOf = (word?: TaughtWord | null): ["promiseNone" | "promiseName" | "promiseKind", string] => [
+  word ? (word.isName ? "promiseName" : "promiseKind") : "promiseNone",
+  word?.text ?? "",
+];
+
+/** Its caption is empty where the user only denied a word. */
 export interface Correction extends Feedback {
   id: string;
   /** What we had said, which shows which words are the user's own. */
   original: string;
   pinned: boolean;
+  /** Null where it applies to its own picture only. Absent in format 1, until it is first learned. */
+  word?: TaughtWord | null;
+  /** Taught words that the user says are wrong for this picture. */
+  denied?: string[];
   /** Best first. Absent until the correction is first learned. */
   variants?: Variant[];
+}
+
+/** The outcome of saving, with all that it takes to undo it. */
+export interface Saved extends Pick<Correction, "id" | "word"> {
+  /** Absent where the picture had no correction. */
+  before?: Correction;
 }
 
 export interface CorrectedPicture extends Correction {

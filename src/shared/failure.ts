@@ -11,6 +11,7 @@ const FAILURES = [
   "failCancelled",
   "failGone",
   "failPrivate",
+  "failDeleted",
   "failDiskFull",
   "failNotUtf8",
   "failNotAnExport",

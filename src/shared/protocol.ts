@@ -1,6 +1,6 @@
 /** Every call between the extension's contexts. */
 import type { Box } from "../image/geometry.ts";
-import type { Feedback } from "./correction.ts";
+import type { Feedback, Saved, TaughtWord } from "./correction.ts";
 import type { Answered, Description, Exchange, Passage, Told } from "./description.ts";
 import type { FailureCode } from "./failure.ts";
 import type { Preferences, Settings, SiteSettings, Wording } from "./settings.ts";
@@ -175,7 +175,12 @@ export interface Protocol {
   hostInternal: {
     state(): EngineState;
     preview(request: { key: string }): Blob;
-    correct(request: { key: string; feedback: Feedback; original: Description }): void;
+    /** `original` is always the picture's untaught description. */
+    earlierFeedback(request: { key: string; original: Description }): Feedback | undefined;
+    correct(request: { key: string; feedback: Feedback; original: Description }): Saved;
+    deny(request: { key: string; word: string; original: Description }): Saved;
+    decide(request: { id: string; word: TaughtWord | null }): void;
+    undo(saved: Saved): void;
     correctionsChanged(): void;
     privateWindowsClosed(): void;
   };

@@ -31,3 +31,7 @@ export class Random {
     return keyed.sort((a, b) => a.key - b.key).map(({ item }) => item);
   }
 }
+
+/** FNV-1a, for a seed or a draw that follows from an id. */
+export const seedOf = (id: string): number =>
+  [...id].reduce((hash, letter) => Math.imul(hash ^ letter.charCodeAt(0), 0x01000193), 0x811c9dc5) >>> 2;

@@ -43,7 +43,7 @@ export const DEFAULT_SETTINGS: Settings = {
   translate: false,
   addedLanguages: [],
   // docs/evaluation.md has the reasons.
-  augment: ["picture", "joint"],
+  augment: [],
 };
 
 /** Empty for the browser's own pages. */

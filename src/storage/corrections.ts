@@ -1,63 +1,59 @@
-/** Every change to the user's corrections. Each one drops what was learned from the old state in the same transaction. */
-import type { StoredCorrection } from "../learning/store.ts";
-import { atomically, database } from "./database.ts";
+/** Every change to the user's corrections. Each outdates what was learned from that one alone, in the same transaction. */
+import { outdated, type StoredCorrection } from "../learning/store.ts";
+import { failure } from "../shared/failure.ts";
+import { atomically, database, indexed } from "./database.ts";
 
 export interface WithPicture {
   correction: StoredCorrection;
   jpeg: Blob;
 }
 
+/** Later than the last edit, even if the clock has gone back. */
+export const touched = (correction: StoredCorrection): StoredCorrection => ({
+  ...correction,
+  updatedAt: Math.max(Date.now(), correction.updatedAt + 1),
+});
+
 export function putCorrections(items: WithPicture[]): Promise<void> {
   return atomically(async () => {
-    await unlearn(items.map(({ correction }) => correction.id));
-    await database.corrections.bulkPut(items.map(({ correction }) => correction));
+    for (const { correction } of items) await replace(correction);
     await database.pictures.bulkPut(items.map(({ correction: { id }, jpeg }) => ({ id, jpeg })));
   });
 }
 
-/** New words outdate the variants, so they are made afresh. */
-export function editCorrection(id: string, change: Pick<StoredCorrection, "caption" | "box" | "label">): Promise<void> {
-  return revise(id, { box: undefined, label: undefined, ...change, variants: undefined });
-}
-
-export function rateVariants(id: string, variants: StoredCorrection["variants"]): Promise<void> {
-  return revise(id, { variants });
-}
-
-function revise(id: string, change: Partial<StoredCorrection>): Promise<void> {
+/** Gives the record as it now stands. Nothing is written if `change` gives back the very same one. */
+export function changeCorrection(
+  id: string,
+  change: (stored: StoredCorrection) => StoredCorrection,
+): Promise<StoredCorrection> {
   return atomically(async () => {
-    await unlearn([id]);
-    await database.corrections.update(id, { ...change, updatedAt: Date.now() });
+    const stored = await database.corrections.get(id);
+    if (!stored) throw failure("failDeleted");
+    const changed = change(stored);
+    if (changed !== stored) await replace(touched(changed));
+    return changed;
   });
 }
 
-/** Learning it again puts it back in the replay buffer, which it may have left. */
-export function pinCorrection(id: string, pinned: boolean): Promise<void> {
-  return atomically(async () => {
-    await database.corrections.update(id, { pinned, updatedAt: Date.now() });
-    await database.lessons.update(id, { outcome: "pending" });
-  });
+async function replace(correction: StoredCorrection): Promise<void> {
+  const lesson = await database.lessons.get(correction.id);
+  if (lesson) await database.lessons.put(outdated(lesson, correction));
+  await database.corrections.put(indexed(correction));
 }
 
-export function deleteCorrection(id: string): Promise<void> {
+/** Gives what it deleted, which `putCorrections` brings back. */
+export function deleteCorrection(id: string): Promise<WithPicture[]> {
   return atomically(async () => {
-    await unlearn([id]);
-    await Promise.all([database.corrections.delete(id), database.pictures.delete(id)]);
+    const [correction, picture] = [await database.corrections.get(id), await database.pictures.get(id)];
+    // CutMix variants quote their partner's caption.
+    for (const other of await database.corrections.where("partners").equals(id).toArray())
+      await replace(touched({ ...other, variants: other.variants!.filter(({ partner }) => partner !== id) }));
+    await Promise.all(database.tables.map((table) => table.delete(id)));
+    if (!(await database.corrections.count())) await deleteAllCorrections();
+    return correction && picture ? [{ correction, jpeg: picture.jpeg }] : [];
   });
 }
 
 export function deleteAllCorrections(): Promise<void> {
   return atomically(async () => void (await Promise.all(database.tables.map((table) => table.clear()))));
-}
-
-/** A LoRA cannot forget one example, so it starts again from the others. */
-async function unlearn(ids: string[]): Promise<void> {
-  // CutMix variants quote their partner's caption.
-  const quotes = ({ partner }: { partner?: string }): boolean => ids.includes(partner!);
-  const quoting = database.corrections.filter(({ variants }) => Boolean(variants?.some(quotes)));
-  const mended = await quoting.modify((other) => void (other.variants = other.variants!.filter((v) => !quotes(v))));
-  const learned = await database.lessons.where("id").anyOf(ids).delete();
-  if (!learned && !mended) return;
-  await database.lessons.toCollection().modify({ outcome: "pending" });
-  await database.training.update("current", { weights: undefined, replay: [], epoch: crypto.randomUUID() });
 }

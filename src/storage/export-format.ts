@@ -2,14 +2,18 @@
 import { z } from "zod";
 import { VARIANT_KINDS } from "../shared/correction.ts";
 import { failure } from "../shared/failure.ts";
-import { feedbackSchema } from "../shared/feedback-schema.ts";
+import { feedbackSchema, wordSchema } from "../shared/feedback-schema.ts";
 
 const FORMAT = "altogether-corrections";
-const VERSION = 1;
+const VERSION = 2;
 /** About 2,500 corrections. Strings in browsers end at 512 MB. */
 export const MAX_EXPORT_BYTES = 400 * 2 ** 20;
 
+/** Version 2 only added `word`, `denied` and empty captions, so it reads version 1 too. */
 const exported = feedbackSchema.extend({
+  caption: feedbackSchema.shape.caption.or(z.literal("")),
+  word: wordSchema.nullable().optional(),
+  denied: z.string().array().optional(),
   id: z.string().min(1),
   original: z.string(),
   imageText: z.string(),

@@ -1,11 +1,11 @@
 import esbuild from "esbuild";
-import { readFileSync } from "node:fs";
+import { mkdtempSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
 import sharp from "sharp";
 import { afterAll, afterEach, beforeAll, expect } from "vitest";
 import { ROOT } from "../../tools/build/extension.ts";
-import { textOf, until } from "../../tools/harness/drive.ts";
+import { press, textOf, until } from "../../tools/harness/drive.ts";
 import { launch } from "../../tools/harness/launch.ts";
 import { serve } from "../../tools/harness/serve.ts";
 
@@ -191,6 +191,15 @@ export const noticeMatching = (page, pattern) =>
 
 export const descriptionIn = (view, pattern) =>
   until(async () => (await textOf(view, ".description")).match(pattern)?.input);
+
+/** Presses Export on the settings page, and gives the file. */
+export async function exported(options, folder) {
+  const downloadPath = mkdtempSync(path.join(folder, "download-"));
+  const session = await options.browser().target().createCDPSession();
+  await session.send("Browser.setDownloadBehavior", { behavior: "allow", downloadPath });
+  await press(options, "Export");
+  return until(async () => JSON.parse(readFileSync(path.join(downloadPath, "altogether-corrections.json"), "utf8")));
+}
 
 export async function choose(frame, label, value) {
   await (await frame.waitForSelector(`::-p-aria([name="${label}"][role="combobox"])`)).select(value);

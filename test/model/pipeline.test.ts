@@ -1,14 +1,8 @@
 import sharp from "sharp";
 import { expect, test } from "vitest";
-import { WHOLE } from "../../src/image/geometry.ts";
-import { readAnchors } from "../../src/learning/adapter/anchors.ts";
-import { visualFeaturesOf } from "../../src/learning/words/likeness.ts";
-import { recognise } from "../../src/learning/words/recognition.ts";
-import { trainedFile } from "../../src/models/base/files.ts";
 import { modelFiles } from "../../src/node/model-files.ts";
 import { readPicture } from "../../src/node/picture-file.ts";
 import { nodeRuntime } from "../../src/node/runtime.ts";
-import { taughtTerms } from "../../src/pipeline/caption/captioner.ts";
 import { pointerTo } from "../../src/pipeline/caption/pointer.ts";
 import { Describer } from "../../src/pipeline/describe.ts";
 import { withChances } from "../../src/pipeline/regions/calibration.ts";
@@ -68,17 +62,4 @@ test("a caption comes before the text is read, the reading can be cancelled, and
   expect(partials.map(captionOf)).toEqual([expect.stringMatching(/cat/)]);
   const { passages } = await describer.describe(meme, DEFAULT_STYLE);
   expect(passages.at(-1)).toMatchObject({ source: "picture", text: expect.stringMatching(/^HE IS MY BOY/i) });
-});
-
-test("a taught name is recognised on another shot of the animal, but not in other colours or on other things", async () => {
-  const { norms } = readAnchors(await trainedFile(modelFiles, "anchors.safetensors"));
-  const [region] = cat.regions;
-  const scene = visualFeaturesOf(cat, { box: WHOLE }, norms).shape;
-  const exemplar = { ...region, id: "1", term: "Miso", scene, ...visualFeaturesOf(cat, region, norms) };
-  const taughtIn = (analysis) => taughtTerms(recognise(analysis, [exemplar], norms));
-  const changed = async (change) => analysisOf(await change(sharp("demo/photos/cat.jpg").flop()).toBuffer());
-  expect(taughtIn(await changed((image) => image))).toEqual(["Miso"]);
-  expect(taughtIn(await changed((image) => image.greyscale()))).toEqual([]);
-  expect(taughtIn(coffee)).toEqual([]);
-  expect(recognise(coffee, [exemplar], norms).strength).toBe(0);
 });

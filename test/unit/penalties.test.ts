@@ -32,12 +32,6 @@ test("a region costs only once its piece closes without it, and more if the capt
   expect(costOf([" A cat"])).toBeGreaterThan(costOf([" A cat", " asleep"]));
 });
 
-test("leaving out the user's word costs more than leaving out ours", () => {
-  expect(costOf([" Asleep"], [{ label: "Miso", taught: true }])).toBeGreaterThan(
-    costOf([" Asleep"], [{ label: "cat" }]),
-  );
-});
-
 test("a thing may not be named twice, but two people may", () => {
   expect(costOf([" A cat", " on a couch by a couch"])).toBeGreaterThan(0);
   expect(costOf([" A man and a woman"], [{ label: "person" }])).toBe(0);

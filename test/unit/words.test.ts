@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import words from "../../models/lexicon.json";
 import { classify } from "../../src/content/names.ts";
 import { withoutGender } from "../../src/english/gender.ts";
-import { sentence, sparing, withFittingArticle, withoutArticle, withoutQuotation } from "../../src/english/grammar.ts";
+import { sentence, withFittingArticle, withoutArticle, withoutQuotation } from "../../src/english/grammar.ts";
 import { Lexicon } from "../../src/english/lexicon.ts";
 import { nounPhrase } from "../../src/english/noun-phrases.ts";
 import { namesSeveral } from "../../src/english/plurals.ts";
@@ -78,13 +78,6 @@ test.each([
   ["a blue sky", "a blue sky"],
   ["a water bottle", "a water bottle"],
 ])("%s is listed as %s", (phrase, fitted) => expect(withFittingArticle(phrase)).toBe(fitted));
-
-test("repairs spare the user's own words", () => {
-  expect(sparing(["Lady"], withoutGender, "A lady with Lady.")).toBe("A person with Lady.");
-  expect(sparing(["iPad", "vitamin A"], sentence, "iPad and a orange with vitamin A")).toBe(
-    "iPad and an orange with vitamin A.",
-  );
-});
 
 test.each([
   ["A wooden drumsticks on a drum", "wooden drumsticks on a drum"],

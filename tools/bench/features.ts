@@ -4,6 +4,7 @@ import sharp from "sharp";
 import type { EngineState } from "../../src/shared/protocol.ts";
 import { describeMore, openPopup, panelOf, press, textOf, until } from "../harness/drive.ts";
 import { timed, type BenchPage } from "./bench-page.ts";
+import { timeCorrection } from "./corrections.ts";
 
 export type Timings = Record<string, number>;
 
@@ -95,18 +96,9 @@ export async function timePopup(stage: BenchPage, photos: Buffer[]): Promise<Tim
       if (detail === "1") level.push(time);
     }
 
-    await press(popup, "Open image 1");
-    await press(popup, "Correct");
-    await popup.waitForSelector(".figure");
-    await popup.$eval("textarea", (field) => field.select());
-    await popup.keyboard.type("Miso on a sunny afternoon.");
-    const saved = performance.now();
-    await press(popup, "Save");
-    await until(async () => (await textOf(popup, "[role=status]")).startsWith("Saved"));
-    saving.push(performance.now() - saved);
-    await until(async () => (await textOf(popup, ".state")).includes("learning"));
-    await until(async () => (await textOf(popup, ".state")).includes("ready"), 120_000);
-    learning.push(performance.now() - saved);
+    const correction = await timeCorrection(popup, "Miso on a sunny afternoon.");
+    saving.push(correction.saving);
+    learning.push(correction.learning);
     await popup.close();
   }
   return {

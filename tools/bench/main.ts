@@ -8,6 +8,7 @@ import { buildExtension, ROOT } from "../build/extension.ts";
 import type { BrowserName } from "../build/manifest.ts";
 import { printTable } from "../metrics/report.ts";
 import { BenchPage } from "./bench-page.ts";
+import { correctionCosts } from "./corrections.ts";
 import { timePage, timePanel, timePopup, timeStages, type Timings } from "./features.ts";
 import { readFeed, soak } from "./load.ts";
 import { scrollingCosts } from "./scrolling.ts";
@@ -32,7 +33,7 @@ async function onStage(browser: BrowserName, measure: (stage: BenchPage) => Prom
 }
 
 await runCommand(
-  'npm run bench -- --peer "COMMAND" [--only chrome|firefox|cli|feeds|scrolling|memory]... PHOTO...',
+  'npm run bench -- --peer "COMMAND" [--only chrome|firefox|cli|feeds|scrolling|corrections|memory]... PHOTO...',
   async (usage) => {
     const { values, positionals: files } = parseArgs({
       allowPositionals: true,
@@ -73,6 +74,8 @@ await runCommand(
         onStage("chrome", async (stage) =>
           printTable("Scrolling, for each frame", await scrollingCosts(stage, photos)),
         ),
+      corrections: () =>
+        onStage("chrome", async (stage) => printTable("Corrections", await correctionCosts(stage, photos))),
       memory: () => onStage("chrome", async (stage) => figures("Memory", await soak(stage, photos, SOAK_DESCRIPTIONS))),
     };
     for (const [, part] of chooseParts(parts, values.only)) await part();

@@ -1,5 +1,5 @@
 import { once } from "es-toolkit";
-import { writeFile } from "node:fs/promises";
+import { appendFile, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { parseArgs } from "node:util";
 import { chooseParts, runCommand } from "../../src/node/command.ts";
@@ -14,8 +14,11 @@ import { evaluateDefects } from "./defects.ts";
 import { evaluateDetail } from "./detail.ts";
 import { evaluateDetector } from "./detector.ts";
 import { Evaluation } from "./evaluation.ts";
+import { evaluateHabits, evaluateVariants } from "./habits.ts";
 import { Listening } from "./listening.ts";
 import { evaluateMore, evaluatePostQuestions } from "./more.ts";
+import { evaluatePets } from "./pets.ts";
+import { evaluatePlaces } from "./places.ts";
 import { evaluateKinds, evaluateQuestions } from "./pictures.ts";
 import { nodeReader } from "./reader.ts";
 import { evaluateTasks } from "./tasks.ts";
@@ -42,7 +45,11 @@ const BY_STAGE: Record<string, (evaluation: Evaluation) => Promise<void>> = {
   detail: evaluateDetail,
   detector: evaluateDetector,
   words: evaluateWords,
+  pets: evaluatePets,
+  places: evaluatePlaces,
+  habits: evaluateHabits,
   tasks: evaluateTasks,
+  variants: evaluateVariants,
   kinds: evaluateKinds,
   defects: evaluateDefects,
   questions: evaluateQuestions,
@@ -68,7 +75,9 @@ await runCommand(
     if (values.log) await writeFile(values.log, "");
     const data = new Dataset(values.data);
     const describer = once(() => Describer.load(nodeRuntime, modelFiles));
-    const evaluation = once(async () => new Evaluation(data, await describer(), limit, path.join(ROOT, "docs")));
+    const log = async (record: object): Promise<void> =>
+      void (values.log && (await appendFile(values.log, `${JSON.stringify(record)}\n`)));
+    const evaluation = once(async () => new Evaluation(data, await describer(), limit, path.join(ROOT, "docs"), log));
     const reader = values.browser ? await browserReader() : nodeReader(await describer());
     const listening = new Listening(data, reader, limit, values.log);
     try {

@@ -31,7 +31,7 @@ export async function trainCaptions(run: TrainingRun): Promise<void> {
   const unseen = run.data.coco("no-pixels").filter((photo, index) => index % 2 === 0 && !mentionsWheelchair(photo));
   const { coco, entities, wild } = splitsOf(run.data).training;
   const consensus = ciderScorer([...coco, ...unseen].map(({ captions }) => captions));
-  const decoder = await CAPTIONER.decoderGraph(modelFiles, "caption");
+  const decoder = await CAPTIONER.decoderGraph(modelFiles);
   const weights = await run.fit<AnyPhoto>({
     name: "caption",
     graph: decoder.graph,

@@ -22,16 +22,11 @@ const USUAL = 200;
 
 export async function embedLabels(run: TrainingRun): Promise<void> {
   const lexicon = await loadLexicon();
-  const source = await sourceOf("textEncoder");
-  const embed = await loadTextEncoder(nodeRuntime, (file) => source("textEncoder", file));
   const prompts = new Map([
     ...lexicon.labels().map((label) => [label, `a photo of ${lexicon.withArticle(label)}.`] as const),
     ...[PHOTO_PROMPT, ...Object.keys(FINE_KINDS)].map((kind) => [kind, `${kind}.`] as const),
   ]);
-  const vectors = await each("Embedding labels", [...prompts.values()], async (prompt) => {
-    const key = `text/${await sha256(new TextEncoder().encode(prompt))}`;
-    return (await run.cached(key, async () => ({ embedding: floats(await embed(prompt)) }), "namer")).embedding.data;
-  });
+  const vectors = await textEmbeddings(run, [...prompts.values()]);
   const { coco, wild } = splitsOf(run.data).training;
   const pictures = await each("Embedding pictures", [...coco.slice(0, USUAL), ...wild.slice(0, USUAL)], async (photo) =>
     row(await windowEmbeddings(run, photo), 0),
@@ -40,6 +35,19 @@ export async function embedLabels(run: TrainingRun): Promise<void> {
   const usual = floats(vectors.map((vector) => SIGLIP.logitScale * dot(vector, mean)));
   const metadata = { labels: JSON.stringify([...prompts.keys()]) };
   await run.publishExactly("labels.safetensors", { ...quantize("labels", stack(vectors)), usual }, metadata);
+}
+
+const textEncoder = once(async () => {
+  const source = await sourceOf("textEncoder");
+  return loadTextEncoder(nodeRuntime, (file) => source("textEncoder", file));
+});
+
+export function textEmbeddings(run: TrainingRun, prompts: string[]): Promise<Float32Array[]> {
+  return each("Embedding prompts", prompts, async (prompt) => {
+    const key = `text/${await sha256(new TextEncoder().encode(prompt))}`;
+    const embed = async (): Promise<Weights> => ({ embedding: floats(await (await textEncoder())(prompt)) });
+    return (await run.cached(key, embed, "namer")).embedding.data;
+  });
 }
 
 const encoder = once(() => SiglipImageEncoder.load(nodeRuntime, modelFiles));

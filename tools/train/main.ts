@@ -3,13 +3,13 @@ import { parseArgs } from "node:util";
 import { chooseParts, runCommand } from "../../src/node/command.ts";
 import { CACHE } from "../../src/node/model-files.ts";
 import { Dataset } from "../data/dataset.ts";
-import { buildAnchors } from "./anchors.ts";
 import { trainAppearance } from "./appearance.ts";
 import { calibrate } from "./calibration.ts";
 import { trainCaptions } from "./caption.ts";
 import { encodePhotos } from "./encodings.ts";
 import { embedLabels } from "./labels.ts";
 import { buildLexicon } from "./lexicon.ts";
+import { buildLikeness } from "./likeness.ts";
 import { trainPlanner } from "./planner.ts";
 import { trainRegions } from "./regions.ts";
 import { trainStudent } from "./student.ts";
@@ -22,6 +22,7 @@ const STAGES: Record<string, (run: TrainingRun) => Promise<void>> = {
   lexicon: buildLexicon,
   vocabulary: buildVocabulary,
   labels: embedLabels,
+  likeness: buildLikeness,
   student: trainStudent,
   "teacher-captions": captionWithTeacher,
   encodings: encodePhotos,
@@ -30,7 +31,6 @@ const STAGES: Record<string, (run: TrainingRun) => Promise<void>> = {
   planner: trainPlanner,
   appearance: trainAppearance,
   caption: trainCaptions,
-  anchors: buildAnchors,
 };
 
 await runCommand(`npm run train -- --data FOLDER [--seed N] [${Object.keys(STAGES).join("|")}]...`, async (usage) => {

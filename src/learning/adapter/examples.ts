@@ -1,47 +1,58 @@
-/** Corrections in the form that the decoder trains on. */
-import { sortBy } from "es-toolkit";
-import type { Lexicon } from "../../english/lexicon.ts";
-import type { Box } from "../../image/geometry.ts";
-import { pool } from "../../models/base/grid.ts";
-import { unit, type Floats } from "../../onnx/tensor.ts";
-import { pointerTo, type Pointer } from "../../pipeline/caption/pointer.ts";
-import { cut, type TargetCaption } from "../../pipeline/caption/targets.ts";
-import type { Region } from "../../pipeline/regions/region.ts";
-import { MAX_DETAIL } from "../../shared/limits.ts";
+/** Openings in the form that the adapter reads: the decoder's state before each token, and what it expected there. */
+import { nextTokens, type TokenProbability } from "../../models/base/logits.ts";
+import type { Branch, Row } from "../../models/base/rows.ts";
+import type { VisionLanguageModel } from "../../models/base/vision-language.ts";
+import type { Floats } from "../../onnx/tensor.ts";
+import { PointerRows } from "../../pipeline/caption/pointer.ts";
+import type { Opening } from "./opening.ts";
+
+export interface Step {
+  hidden: Float32Array;
+  /** The user's token. */
+  target: TokenProbability;
+  /** The likeliest, in order. */
+  expected: TokenProbability[];
+}
 
 export interface Example {
-  image: Floats;
-  captions: TargetCaption[];
+  /** Absent where the caption goes straight to its subject. The steps are then its first tokens. */
+  opening?: Opening;
+  steps: Step[];
+  /** What it was made from. */
+  key: string;
+  weight: number;
 }
 
-export function targetCaption(
-  caption: string,
-  { term, region }: { term?: string; region: Region },
-  regions: Region[],
-  lexicon: Lexicon,
-): TargetCaption {
-  const taught = term ? lexicon.find(caption, term) : undefined;
-  const nouns = lexicon
-    .mentions(caption)
-    .filter(({ start, end }) => !taught || end <= taught.start || start >= taught.end);
-  const stops = nouns.map(({ label, end }): { end: number; pointer: Pointer } => {
-    const detected = regions.find((candidate) => candidate.label === label);
-    return { end, pointer: detected ? pointerTo(detected) : {} };
+const EXPECTED = 12;
+/** The usual number of things in a sentence. */
+const REMAINING = 2;
+
+/** The steps of each text, as the start of a picture's caption. One run of the decoder gives them all. */
+export async function stepsOf(texts: number[][], image: Floats, model: VisionLanguageModel): Promise<Step[][]> {
+  const pointerRows = new PointerRows(model);
+  const cache = await model.continue(image);
+  const branches: Branch[] = [];
+  let length = cache.start.length;
+  /** Gives the path that ends with these rows. */
+  const add = (after: readonly number[], rows: Row[]): number[] => {
+    branches.push({ after, rows });
+    return [...after, ...rows.map(() => length++)];
+  };
+  const start = add(cache.start, [...pointerRows.prompt(), ...pointerRows.pointAt({}, REMAINING)]);
+  const places = texts.map((ids) => {
+    let path = start;
+    return ids.map((_, index) => {
+      if (index) path = add(path, [pointerRows.word(ids[index - 1], REMAINING)]);
+      return index && branches.length - 1;
+    });
   });
-  if (taught) stops.push({ end: taught.end, pointer: { region, label: term, taught: true } });
-  const ordered = sortBy(stops, ["end"]).slice(0, MAX_DETAIL);
-  if (!ordered.length) ordered.push({ end: caption.length, pointer: { region } });
-  const texts = cut(
-    caption,
-    ordered.map(({ end }) => end),
+  const predictions = await cache.extend(branches);
+  return texts.map((ids, text) =>
+    ids.map((id, index): Step => {
+      const { logits, hidden } = predictions[places[text][index]];
+      const expected = nextTokens(logits).slice(0, EXPECTED);
+      const probability = expected[0].probability * Math.exp(logits[id] - logits[expected[0].id]);
+      return { hidden: hidden.slice(), target: { id, probability }, expected };
+    }),
   );
-  const pieces = ordered.map(({ pointer }, index) => ({ pointer, text: texts[index] }));
-  // A marked region that the caption leaves out is still learned, as a phrase of its own.
-  const unsaid = term && !taught ? [{ pointer: { region, label: term, taught: true }, text: ` and ${term}` }] : [];
-  return { pieces: [...pieces, ...unsaid] };
-}
-
-export function moved(region: Region, image: Floats, move: (box: Box) => Box): Region {
-  const box = move(region.box);
-  return { ...region, box, features: unit(pool(image, box)) };
 }

@@ -1,27 +1,22 @@
-import { minBy } from "es-toolkit";
-import { dot } from "../../onnx/tensor.ts";
-import type { Example } from "./examples.ts";
+import { sortBy } from "es-toolkit";
+import { seedOf } from "../../shared/random.ts";
 
-export interface ReplayItem extends Example {
+interface Replayable {
   id: string;
-  /** Features of its whole picture, at unit length. */
-  scene: Float32Array;
-  /** Its loss when last tried. */
-  loss: number;
+  createdAt: number;
   pinned: boolean;
 }
 
-const REPLAY_CAPACITY = 32;
+/** The newest follow a habit that changes, and the older ones keep what the newest do not show. */
+const REPLAYED = { newest: 16, older: 16 };
 
-/** Adds an example. When full, drops the unpinned one that is most like another and best known already. */
-export function remember(buffer: ReplayItem[], example: ReplayItem, capacity = REPLAY_CAPACITY): ReplayItem[] {
-  const all = [...buffer.filter(({ id }) => id !== example.id), example];
-  const unpinned = all.filter(({ pinned }) => !pinned);
-  if (unpinned.length <= capacity) return all;
-  const worth = (item: ReplayItem): number => {
-    const closest = Math.max(...all.filter((other) => other !== item).map(({ scene }) => dot(scene, item.scene)));
-    return (1.001 - closest) * (1 + item.loss);
-  };
-  const dropped = minBy(unpinned, worth);
-  return all.filter((item) => item !== dropped);
+/**
+ * The corrections that habits are fitted on, oldest first. Their number is bounded, and so is the cost. Older ones are
+ * drawn by their ids, so that one more correction changes the sample by little.
+ */
+export function replayed<Item extends Replayable>(all: Item[]): Item[] {
+  const byAge = sortBy(all, ["createdAt", "id"]);
+  const older = byAge.slice(0, -REPLAYED.newest).filter(({ pinned }) => !pinned);
+  const leftOut = new Set(sortBy(older, [({ id }) => seedOf(id)]).slice(REPLAYED.older));
+  return byAge.filter((item) => !leftOut.has(item));
 }

@@ -1,15 +1,10 @@
-/** Changed copies of a picture, with the boxes following. */
+/** Changed copies of a picture. */
 import { range } from "es-toolkit";
 import { crop } from "../../image/framing.ts";
-import { clip, enclose, WHOLE, type Box } from "../../image/geometry.ts";
+import { WHOLE, type Box } from "../../image/geometry.ts";
 import { resize, type Picture } from "../../image/picture.ts";
 import type { PictureVariantKind } from "../../shared/correction.ts";
 import { Random } from "../../shared/random.ts";
-
-export interface Changed {
-  picture: Picture;
-  move(box: Box): Box;
-}
 
 /** For a point of the new picture, the point of the old one that it shows. Both are fractions. */
 type Warp = (x: number, y: number) => [number, number];
@@ -44,18 +39,16 @@ const WARPS: Record<Exclude<PictureVariantKind, "blur">, (random: Random, aspect
   },
 };
 
-export function changePicture(picture: Picture, kind: PictureVariantKind, seed: number): Changed {
+export function changePicture(picture: Picture, kind: PictureVariantKind, seed: number): Picture {
   const random = new Random(seed);
   const { width, height } = picture;
   if (kind !== "blur") return warped(picture, WARPS[kind](random, width / height));
   const scale = Math.min(1, random.between(90, 140) / Math.max(width, height));
   const small = resize(picture, Math.ceil(width * scale), Math.ceil(height * scale));
-  return { picture: resize(small, width, height), move: (box) => box };
+  return resize(small, width, height);
 }
 
-const BOX_GRID = 64;
-
-function warped({ width, height, data }: Picture, warp: Warp): Changed {
+function warped({ width, height, data }: Picture, warp: Warp): Picture {
   const [from, to] = [new Uint32Array(data.buffer, data.byteOffset, width * height), new Uint32Array(width * height)];
   const nearest = (position: number, size: number): number =>
     Math.min(size - 1, Math.max(0, Math.floor(position * size)));
@@ -65,21 +58,11 @@ function warped({ width, height, data }: Picture, warp: Warp): Changed {
       to[y * width + x] = from[nearest(v, height) * width + nearest(u, width)];
     }
   }
-  const move = (box: Box): Box => {
-    const inside = range(BOX_GRID ** 2).flatMap((index): Box[] => {
-      const [x, y] = [(index % BOX_GRID) / BOX_GRID, Math.floor(index / BOX_GRID) / BOX_GRID];
-      const [u, v] = clip(warp(x + 0.5 / BOX_GRID, y + 0.5 / BOX_GRID));
-      return u >= box[0] && u <= box[2] && v >= box[1] && v <= box[3]
-        ? [[x, y, x + 1 / BOX_GRID, y + 1 / BOX_GRID]]
-        : [];
-    });
-    return inside.length ? enclose(inside) : box;
-  };
-  return { picture: { width, height, data: new Uint8ClampedArray(to.buffer) }, move };
+  return { width, height, data: new Uint8ClampedArray(to.buffer) };
 }
 
-/** CutMix: pastes the part of `source` under `box` into a corner of `target`. Returns where it landed. */
-export function paste(source: Picture, box: Box, target: Picture, seed: number): { picture: Picture; box: Box } {
+/** CutMix: pastes the part of `source` under `box` into a corner of `target`. */
+export function paste(source: Picture, box: Box, target: Picture, seed: number): Picture {
   const random = new Random(seed);
   const object = crop(source, box);
   const scale = 0.45 * Math.min(target.width / object.width, target.height / object.height);
@@ -92,7 +75,5 @@ export function paste(source: Picture, box: Box, target: Picture, seed: number):
       ((top + y) * target.width + left) * 4,
     );
   }
-  const { width, height } = target;
-  const landed: Box = [left / width, top / height, (left + patch.width) / width, (top + patch.height) / height];
-  return { picture: { width, height, data }, box: landed };
+  return { ...target, data };
 }

@@ -1,4 +1,5 @@
 /** Chooses a correction's variants, and turns them into pictures to train on. */
+import { difference } from "es-toolkit";
 import type { Lexicon } from "../../english/lexicon.ts";
 import type { Vocabulary } from "../../english/vocabulary.ts";
 import { namesASide } from "../../english/words.ts";
@@ -13,7 +14,7 @@ import {
 } from "../../shared/correction.ts";
 import type { Random } from "../../shared/random.ts";
 import type { Augmentation } from "../../shared/settings.ts";
-import { changePicture, paste, type Changed } from "./picture-variants.ts";
+import { changePicture, paste } from "./picture-variants.ts";
 import { distinct, rewrittenVariants, synonymVariants } from "./text-variants.ts";
 
 export interface VariantOptions {
@@ -27,9 +28,14 @@ export interface VariantOptions {
   withRewriter<Result>(work: (rewrite: Rewrite) => Promise<Result>): Promise<Result>;
 }
 
-export async function chooseVariants(correction: CorrectedPicture, from: VariantOptions): Promise<Variant[]> {
-  const { caption, label, box } = correction;
-  const { kinds, random, partner } = from;
+const augmentationOf = ({ kind }: Variant): Augmentation =>
+  kind === "cutmix" ? "joint" : changesPicture(kind) ? "picture" : "text";
+
+/** The correction's variants, and new ones of each wanted kind that it has none of. */
+export async function toppedUp(correction: CorrectedPicture, from: VariantOptions): Promise<Variant[]> {
+  const { caption, label, box, variants: kept = [] } = correction;
+  const { random, partner } = from;
+  const kinds = difference(from.kinds, kept.map(augmentationOf));
   const variants: Omit<Variant, "seed">[] = [];
   if (kinds.includes("text")) {
     const rewritten = await from.withRewriter((rewrite) =>
@@ -41,12 +47,19 @@ export async function chooseVariants(correction: CorrectedPicture, from: Variant
     const mayFlip = !from.holdsText && !namesASide(caption);
     variants.push(...PICTURE_VARIANTS.filter((kind) => kind !== "flip" || mayFlip).map((kind) => ({ kind, caption })));
   }
-  if (kinds.includes("joint") && partner && box && label && !partner.caption.includes(label)) {
+  if (kinds.includes("joint") && partner?.caption && box && label && !partner.caption.includes(label)) {
     const joined = `${partner.caption.replace(/[\s.]+$/, "")} and ${label}.`;
     variants.push({ kind: "cutmix", caption: joined, partner: partner.id });
   }
-  return variants.map((variant) => ({ ...variant, seed: random.integer(0, 2 ** 30) }));
+  return [...kept, ...variants.map((variant) => ({ ...variant, seed: random.integer(0, 2 ** 30) }))];
 }
+
+/** For a new caption, changed pictures still hold. Rewordings of the old one stay only if the user rated them. */
+export const recaptioned = (variants: Variant[] | undefined, caption: string): Variant[] | undefined =>
+  variants?.flatMap((variant) => {
+    const holds = changesPicture(variant.kind) && !(variant.kind === "flip" && namesASide(caption));
+    return holds ? { ...variant, caption } : variant.rating ? variant : [];
+  });
 
 const changesPicture = (kind: string): kind is PictureVariantKind => PICTURE_VARIANTS.some((known) => known === kind);
 
@@ -55,11 +68,9 @@ export function pictureOfVariant(
   { kind, seed }: Variant,
   { picture, box }: { picture: Picture; box?: Box },
   partner?: Picture,
-): Changed | undefined {
+): Picture | undefined {
   if (changesPicture(kind)) return changePicture(picture, kind, seed);
-  if (kind !== "cutmix" || !partner || !box) return undefined;
-  const pasted = paste(picture, box, partner, seed);
-  return { picture: pasted.picture, move: () => pasted.box };
+  return kind === "cutmix" && partner && box ? paste(picture, box, partner, seed) : undefined;
 }
 
 /** Bad variants are left out. The rest weigh less the lower they stand, and more when rated good. */

@@ -18,6 +18,13 @@ export const fingerprintOf = (picture: Picture, side = SIDE): Fingerprint => ({
   pixels: resize(picture, side, side).data,
 });
 
+/** The mean level, by which a store finds the few pictures that could be the same. */
+export const shadeOf = ({ pixels }: Fingerprint): number =>
+  pixels.reduce((total, level, index) => (index % 4 === 3 ? total : total + level), 0) / (0.75 * pixels.length);
+
+/** Resizing and compression move the shade by less than this. */
+export const SHADE_TOLERANCE = 5;
+
 export function samePicture(a: Fingerprint, b: Fingerprint): boolean {
   if (Math.abs(Math.log(a.aspect / b.aspect)) > MAX_ASPECT_CHANGE) return false;
   const side = Math.sqrt(a.pixels.length / 4);

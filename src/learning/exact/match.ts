@@ -1,48 +1,45 @@
-import { partition } from "es-toolkit";
-import type { Lexicon } from "../../english/lexicon.ts";
 import type { Picture } from "../../image/picture.ts";
-import type { Analysis } from "../../pipeline/analysis/analysis.ts";
-import { inPicture } from "../../pipeline/assemble.ts";
-import { ground } from "../../pipeline/caption/grounding.ts";
-import type { Feedback } from "../../shared/correction.ts";
-import { passage, type Description } from "../../shared/description.ts";
-import { fingerprintOf, sameInDetail, samePicture, sameText, type Fingerprint } from "./fingerprint.ts";
+import { fingerprintOf, sameInDetail, samePicture, sameText, shadeOf, type Fingerprint } from "./fingerprint.ts";
 
-/** Enough of a correction to use it again for the same picture. */
-export interface KnownPicture extends Feedback {
+/** Enough of a correction to know its picture again. */
+export interface KnownPicture {
   id: string;
   fingerprint: Fingerprint;
   imageText: string;
+  /** Milliseconds since 1970. */
+  updatedAt: number;
+}
+
+export interface KnownPictures<Item extends KnownPicture> {
+  /** At least those whose shade is within the tolerance. */
+  near(shade: number): Promise<Item[]>;
+  /** Nothing if the correction has been deleted. */
+  pictureOf(id: string): Promise<Picture | undefined>;
+}
+
+/** Corrections of pictures that look the same at a glance, the latest edit first. */
+export async function twinsOf<Item extends KnownPicture>(
+  picture: Picture,
+  known: KnownPictures<Item>,
+): Promise<Item[]> {
+  const fingerprint = fingerprintOf(picture);
+  const twins = (await known.near(shadeOf(fingerprint))).filter((item) => samePicture(item.fingerprint, fingerprint));
+  return twins.sort((a, b) => b.updatedAt - a.updatedAt);
 }
 
 /** The latest correction of this very picture. */
 export async function findExactMatch<Item extends KnownPicture>(
   analysis: { picture: Picture; hasText?: boolean; text(): Promise<string> },
-  known: Item[],
-  pictureOf: (id: string) => Promise<Picture | undefined>,
+  known: KnownPictures<Item>,
 ): Promise<Item | undefined> {
-  if (!known.length) return undefined;
-  const fingerprint = fingerprintOf(analysis.picture);
-  const twins = known.filter((correction) => samePicture(correction.fingerprint, fingerprint));
+  const twins = await twinsOf(analysis.picture, known);
   const text = twins.some(({ imageText }) => imageText) ? await analysis.text() : "";
-  for (const twin of twins.toReversed()) {
+  for (const twin of twins) {
     // Two texts that could not be read are not the same text.
     if (sameText(twin.imageText, text) && (text || !analysis.hasText)) return twin;
     // Another release, or another browser, may read the very same words differently.
-    const stored = await pictureOf(twin.id);
+    const stored = await known.pictureOf(twin.id);
     if (stored && sameInDetail(stored, analysis.picture)) return twin;
   }
   return undefined;
-}
-
-/** The user's caption as they wrote it. It is tied to regions, so that "Describe more" goes on from it. */
-export function userDescription({ caption, box, label }: Feedback, analysis: Analysis, lexicon: Lexicon): Description {
-  const named = ground(caption, analysis.regions, lexicon).map((region) => ({
-    ...region,
-    box: inPicture(region.box, analysis),
-  }));
-  const [same, others] = partition(named, (region) => Boolean(box) && region.label === label);
-  const id = same.at(0)?.id ?? "marked";
-  const regions = box && label ? [{ id, box, category: "other" as const, label, words: label }, ...others] : named;
-  return { kind: analysis.appearance.kind, passages: [passage("user", "caption", caption, regions)], regions };
 }

@@ -1,69 +1,66 @@
-/** How things look, for telling whether a new picture shows what the user taught. */
-import { fromView } from "../../image/framing.ts";
-import { area, cells, enclose, overlap, WHOLE, type Box } from "../../image/geometry.ts";
-import { resize } from "../../image/picture.ts";
-import { pool } from "../../models/base/grid.ts";
-import { row, unit, weightedMean, type Floats } from "../../onnx/tensor.ts";
+/** How a region looks to SigLIP, and how like some examples that is. */
+import { range, sumBy } from "es-toolkit";
+import type { Lexicon } from "../../english/lexicon.ts";
+import { broaderChain } from "../../english/names.ts";
+import { SIGLIP } from "../../models/siglip/spec.ts";
+import { dot, row, softmaxOf, unit, weightedMean, type Weights } from "../../onnx/tensor.ts";
 import type { Analysis } from "../../pipeline/analysis/analysis.ts";
 import type { Region } from "../../pipeline/regions/region.ts";
 
-export interface VisualFeatures {
-  /** Pooled patch features, standardised and of unit length. */
-  shape: Float32Array;
-  /** Square roots of a colour histogram, so that a dot product compares two. */
-  colours: Float32Array;
+/** Each is of unit length. An embedding holds the background too, which the other two leave out. */
+export interface Features {
+  /** Less the mean one. */
+  embedding: Float32Array;
+  /** The square roots of its names' shares. Each step up to a broader word gets half. */
+  names: Map<string, number>;
+  /** For an animal, the square roots of the coats' shares. */
+  coat?: Float32Array;
 }
 
-/** The mean and spread of pooled patch features over the training photos. */
-export type Norms = Record<"mean" | "spread", Floats>;
-
-const standardised = (features: Float32Array, { mean, spread }: Norms): Float32Array =>
-  unit(features.map((value, index) => (value - mean.data[index]) / spread.data[index]));
-
-/** The higher, the more only the hottest patches count. */
-const HEAT_POWER = 8;
-
-export function visualFeaturesOf(
+/** `likeness` has the mean embedding, and the coats' embeddings for each kind of animal. */
+export async function featuresOf(
+  regions: Region[],
   analysis: Analysis,
-  { box, heat }: Pick<Region, "box" | "heat">,
-  norms: Norms,
-): VisualFeatures {
-  // A box holds background too. The thing itself is where the detector saw most of it, or else in the middle.
-  const core = !area(box) ? WHOLE : heat ? box : fromView([0.2, 0.2, 0.8, 0.8], box);
-  const inside = cells(Math.sqrt(analysis.patches.dims[0])).flatMap((cell, patch) => {
-    const weight = overlap(cell, core) * (heat?.[patch] ?? 1) ** HEAT_POWER;
-    return weight ? { weight, pixels: resize(analysis.picture, 4, 4, fromView(cell, analysis.view)).data } : [];
+  lexicon: Lexicon,
+  likeness: Weights,
+): Promise<Features[]> {
+  if (!regions.length) return [];
+  const { embeddings, scores } = await analysis.embed(regions.map(({ box }) => box));
+  return regions.map(({ label, category }, index) => {
+    const embedding = row(embeddings, index);
+    const shares = new Map<string, number>();
+    for (const [name, share] of scores.votes(index)) {
+      for (const [step, word] of broaderChain(lexicon.data.names, name).entries())
+        shares.set(word, (shares.get(word) ?? 0) + share / 2 ** step);
+    }
+    const total = sumBy([...shares.values()], (share) => share);
+    const coats = likeness[lexicon.kindsOf(label).find((kind) => Object.hasOwn(likeness, kind)) ?? "animal"];
+    const logits = range(coats.dims[0]).map((coat) => SIGLIP.logitScale * dot(row(coats, coat), embedding));
+    return {
+      embedding: unit(embedding.map((value, at) => value - likeness.mean.data[at])),
+      names: new Map([...shares].map(([name, share]) => [name, Math.sqrt(share / total)])),
+      coat: category === "animals" ? Float32Array.from(softmaxOf(logits), Math.sqrt) : undefined,
+    };
   });
-  const colours = weightedMean(
-    inside.map(({ pixels }) => histogram(pixels)),
-    inside.map(({ weight }) => weight),
-  );
-  return { shape: standardised(pool(analysis.patches, box), norms), colours: unit(colours.map(Math.sqrt)) };
 }
 
-const HUES = 6;
-
-/** Dark, mid and light greys, then hues. A pixel counts towards its hue as far as it is vivid, and else as grey. */
-function histogram(pixels: Uint8ClampedArray): Float32Array {
-  const bins = new Float32Array(3 + HUES);
-  for (let at = 0; at < pixels.length; at += 4) {
-    const [red, green, blue] = pixels.subarray(at, at + 3);
-    const value = Math.max(red, green, blue);
-    const vivid = Math.min(1, Math.max(0, (value - Math.min(red, green, blue) - 20) / 50));
-    // Red to yellow share a bin, since the light moves ginger fur across all of it.
-    const hue = Math.atan2(Math.sqrt(3) * (green - blue), 2 * red - green - blue) / (2 * Math.PI) + 1.01;
-    bins[3 + (Math.floor(hue * HUES) % HUES)] += vivid;
-    bins[value < 70 ? 0 : value < 170 ? 1 : 2] += 1 - vivid;
-  }
-  return bins;
+/** The mean of some examples. */
+export function prototypeOf(examples: Features[]): Features {
+  const sums = new Map<string, number>();
+  for (const [name, value] of examples.flatMap(({ names }) => [...names]))
+    sums.set(name, (sums.get(name) ?? 0) + value);
+  const length = Math.hypot(...sums.values());
+  const coats = examples.flatMap(({ coat }) => coat ?? []);
+  return {
+    embedding: unit(weightedMean(examples.map(({ embedding }) => embedding))),
+    names: new Map([...sums].map(([name, value]) => [name, value / length])),
+    coat: coats.length ? unit(weightedMean(coats)) : undefined,
+  };
 }
 
-/** The box around the patches most like `shape`, for things that the detector does not know. */
-export function bestMatch({ patches }: Analysis, shape: Float32Array, { mean, spread }: Norms): Box {
-  const grid = cells(Math.sqrt(patches.dims[0]));
-  const scores = grid.map((_, patch) =>
-    row(patches, patch).reduce((total, value, i) => total + ((value - mean.data[i]) / spread.data[i]) * shape[i], 0),
-  );
-  const best = Math.max(...scores);
-  return enclose(grid.filter((_, patch) => scores[patch] >= best - 0.3 * Math.abs(best)));
+/** Cosines: as one view of the same thing, as the same kind of thing, and in the coat. */
+export function likenessOf(a: Features, b: Features): Record<"view" | "kind" | "coat", number> {
+  const view = dot(a.embedding, b.embedding);
+  const names = sumBy([...a.names], ([name, value]) => value * (b.names.get(name) ?? 0));
+  return { view, kind: (view + names) / 2, coat: a.coat && b.coat ? dot(a.coat, b.coat) : 0 };
 }

@@ -1,146 +1,157 @@
-/** Finds what the user taught in a new picture, and how far their LoRA should act on it. */
-import { groupBy, maxBy, meanBy, uniqBy } from "es-toolkit";
-import { iou, WHOLE } from "../../image/geometry.ts";
-import { dot, unit, weightedMean } from "../../onnx/tensor.ts";
+/** Finds what the user taught in a new picture. */
+import { groupBy, maxBy, pick, uniqWith } from "es-toolkit";
+import type { Lexicon } from "../../english/lexicon.ts";
+import { weightsOf, type ModelFiles } from "../../models/base/files.ts";
+import type { Weights } from "../../onnx/tensor.ts";
 import type { Analysis } from "../../pipeline/analysis/analysis.ts";
 import { withChances } from "../../pipeline/regions/calibration.ts";
-import type { Region } from "../../pipeline/regions/region.ts";
-import type { Category } from "../../shared/description.ts";
-import { bestMatch, visualFeaturesOf, type Norms, type VisualFeatures } from "./likeness.ts";
-import { regionAt } from "./term.ts";
+import { isTrusted, nameOf, type Region } from "../../pipeline/regions/region.ts";
+import type { RankedRegion } from "../../pipeline/regions/select.ts";
+import type { Correction, TaughtWord } from "../../shared/correction.ts";
+import { featuresOf, likenessOf, prototypeOf, type Features } from "./likeness.ts";
+import { withTaughtWords, type Match } from "./rename.ts";
+import { candidatesIn } from "./subject.ts";
 
-/** What is remembered of one correction, to know its subject again. */
-export interface Exemplar extends VisualFeatures {
-  id: string;
-  term?: string;
-  /** What the detector takes the subject for; empty if for nothing. */
-  label: string;
-  category: Category;
-  /** Features of the whole picture. */
-  scene: Float32Array;
+/** A region of a corrected picture. It is an example of its word, and a negative for others. */
+export interface Exemplar extends Features, Pick<Region, "label" | "category">, Pick<Correction, "word" | "denied"> {
+  /** When it was corrected. */
+  at: number;
 }
 
-/** Cosines. */
-const LIKENESS = {
-  /** A region must be this like a term's examples, or less if they differ more than that among themselves. */
-  usual: 0.55,
-  loosest: 0.25,
-  /** How much of the examples' likeness to each other a new region needs. */
-  shareOfSpread: 0.6,
-  /** A name is one individual, so its colours must agree too. */
-  colours: 0.78,
-  /** A wrong name on a stranger does real harm, and we have no face recognition. */
-  people: 0.8,
-  /** Between these, the LoRA fades in on pictures that resemble a corrected one as a whole. */
-  scene: [0.78, 0.92],
+/** docs/evaluation.md says what they were set on. */
+const BARS = {
+  /** For a kind of thing, said with "perhaps". One example shows less of what the word covers. */
+  perhaps: { one: 0.48, several: 0.42 },
+  /** The same said plainly, which takes several examples or a near certain match. */
+  plain: 0.52,
+  /** For an animal's name. */
+  coat: 0.75,
+  sameKind: 0.3,
+  /** For the name of a thing. */
+  individual: 0.7,
+  /** Only another shot of the same scene reaches this. There is no face recognition, so people's names need it too. */
+  nearCertain: 0.85,
 };
+/** A name asserts the detector's word for the thing too. */
+const LEAST_CONFIDENCE = 0.5;
 
-/** The detector's confidence at which a region is considered at all, and at which its kind is taken as settled. */
-const [FAINTEST, CONFIRMED] = [0.35, 0.5];
-const RENAMED_PRESENCE = 0.3;
+type Candidate = Features & { region: RankedRegion };
 
-interface Match {
-  region: Region;
-  term: string;
-  score: number;
-}
+export class Recogniser {
+  private constructor(
+    private readonly lexicon: Lexicon,
+    private readonly likeness: Weights,
+  ) {}
 
-export function recognise(
-  analysis: Analysis,
-  exemplars: Exemplar[],
-  norms: Norms,
-): Pick<Analysis, "regions" | "presence"> & { strength: number } {
-  const byTerm = groupBy(
-    exemplars.filter(({ term }) => term),
-    ({ term }) => `:${term!.toLowerCase()}`,
-  );
-  const matches = Object.values(byTerm).flatMap(
-    (examples) => matchOf(analysis, consistent(examples), exemplars, norms) ?? [],
-  );
-  const taught = uniqBy(
-    matches.sort((a, b) => b.score - a.score),
-    ({ region }) => region.label,
-  );
-  const replaced = ({ label, box }: Region): boolean =>
-    taught.some(({ region }) => (region.label ? region.label === label : box !== WHOLE && iou(region.box, box) > 0.7));
+  static async load(files: ModelFiles, lexicon: Lexicon): Promise<Recogniser> {
+    return new Recogniser(lexicon, await weightsOf(files, "likeness.safetensors"));
+  }
 
-  const scene = visualFeaturesOf(analysis, { box: WHOLE }, norms).shape;
-  const nearest = Math.max(...exemplars.map((exemplar) => dot(exemplar.scene, scene)));
-  const [from, to] = LIKENESS.scene;
-  return {
+  async exemplarsOf(
+    { caption, word, denied, updatedAt }: Correction & { updatedAt: number },
+    subject: RankedRegion,
+    analysis: Analysis,
+  ): Promise<Exemplar[]> {
+    const exemplars = async (regions: RankedRegion[], role: Partial<Exemplar>): Promise<Exemplar[]> =>
+      (await this.withFeatures(regions, analysis)).map(({ region, ...features }) => ({
+        ...features,
+        ...pick(region, ["label", "category"]),
+        ...role,
+        at: updatedAt,
+      }));
+    return [
+      ...(await exemplars(caption ? [subject] : [], { word })),
+      // A word that is wrong for a picture is wrong for all that is in it.
+      ...(await exemplars(denied?.length ? candidatesIn(analysis, this.lexicon) : [], { denied })),
+    ];
+  }
+
+  /** The very same analysis where no word applies. */
+  async apply(analysis: Analysis, exemplars: Exemplar[], denied: string[]): Promise<Analysis> {
+    const { lexicon } = this;
+    const taught = exemplars.filter(({ word }) => word && !denied.includes(word.text));
+    if (!taught.length) return analysis;
+    const candidates = await this.withFeatures(candidatesIn(analysis, lexicon), analysis);
+    const found = Object.values(groupBy(taught, ({ word }) => `:${word!.text.toLowerCase()}`)).flatMap(
+      (examples) => this.bestMatch(candidates, examples, exemplars) ?? [],
+    );
+    // A name says more than a kind.
+    found.sort((a, b) => Number(b.word.isName) - Number(a.word.isName) || b.score - a.score);
+    const matches = uniqWith(found, (a, b) => lexicon.overlap(nameOf(a.region), nameOf(b.region)));
+    if (!matches.length) return analysis;
+
     // What the user took the trouble to name matters most, so it is selected first.
-    regions: [
-      ...taught.map(({ region, term }) => ({
-        ...region,
-        // It keeps the id of the detection that it renames.
-        id: region.label || `taught:${term}`,
-        label: term,
-        name: undefined,
-        confidence: 1,
-        salience: 1,
-        taught: true,
-      })),
-      ...analysis.regions.filter((region) => !replaced(region)),
-    ],
-    // Naming "a cat" beside "Miso" would be heard as a second animal.
-    presence: withChances(analysis.presence, new Map(taught.map(({ region }) => [region.label, RENAMED_PRESENCE]))),
-    strength: Math.min(1, Math.max(0, (nearest - from) / (to - from))),
+    const stated = matches.filter(({ word, isCertain }) => word.isName || isCertain);
+    const isReplaced = ({ id, label }: RankedRegion): boolean =>
+      stated.some(({ region, calledBy }) => region.id === id || (!region.confidence && calledBy.includes(label)));
+    const promoted = stated.map(({ region }) => ({ ...region, confidence: 1, salience: 1, taught: true }));
+    const vouched = stated.flatMap(({ region }) => (isTrusted(region) ? [] : [[region.label, 1] as const]));
+    return {
+      ...analysis,
+      regions: [...promoted, ...analysis.regions.filter((region) => !isReplaced(region))],
+      presence: vouched.length ? withChances(analysis.presence, new Map(vouched)) : analysis.presence,
+      guess: stated.some(({ word }) => !word.isName) ? undefined : analysis.guess,
+      inUsersWords: (parts) => withTaughtWords(parts, matches, lexicon),
+    };
+  }
+
+  private async withFeatures(regions: RankedRegion[], analysis: Analysis): Promise<Candidate[]> {
+    const features = await featuresOf(regions, analysis, this.lexicon, this.likeness);
+    return regions.map((region, index) => ({ ...features[index], region }));
+  }
+
+  private bestMatch(
+    candidates: Candidate[],
+    examples: Exemplar[],
+    all: Exemplar[],
+  ): (Match & { score: number; calledBy: string[] }) | undefined {
+    const { word: taught, category } = maxBy(examples, ({ at }) => at)!;
+    const word = { ...taught!, isName: taught!.isName || category === "people" };
+    const prototype = prototypeOf(examples);
+    const matches = candidates.flatMap((candidate) => {
+      const isCertain = word.isName
+        ? this.asName(candidate, prototype, examples)
+        : asKind(candidate, prototype, examples);
+      const isOutvoted = isCertain !== undefined && isNearerNegative(candidate, word, examples, all);
+      if (isCertain === undefined || isOutvoted) return [];
+      return { region: candidate.region, word, isCertain, score: likenessOf(candidate, prototype).kind };
+    });
+    // A detection comes before the picture as a whole, which would name the same thing twice.
+    const best = maxBy(
+      matches,
+      ({ score, isCertain, region }) => score + 2 * Number(isCertain) + Math.ceil(region.confidence),
+    );
+    return best && { ...best, calledBy: examples.map(({ label }) => label) };
+  }
+
+  /** Whether the match is near certain, and nothing if there is none. */
+  private asName(candidate: Candidate, prototype: Features, examples: Exemplar[]): boolean | undefined {
+    const { label, category, confidence } = candidate.region;
+    const isSameKind = examples.some((example) => this.lexicon.overlap(example.label, label));
+    const isSameScene = examples.some((example) => likenessOf(candidate, example).view >= BARS.nearCertain);
+    if (!isSameKind || (confidence < LEAST_CONFIDENCE && !isSameScene)) return undefined;
+    if (category === "people") return isSameScene ? false : undefined;
+    const { kind, coat } = likenessOf(candidate, prototype);
+    const fits = category === "animals" ? coat >= BARS.coat && kind >= BARS.sameKind : kind >= BARS.individual;
+    return fits ? isSameScene : undefined;
+  }
+}
+
+function asKind(candidate: Candidate, prototype: Features, { length }: Exemplar[]): boolean | undefined {
+  const { kind, view } = likenessOf(candidate, prototype);
+  if (candidate.region.category === "people" || kind < BARS.perhaps[length > 1 ? "several" : "one"]) return undefined;
+  return length > 1 ? kind >= BARS.plain : view >= BARS.nearCertain;
+}
+
+/** Whether the user denied the word, or used another, for something still more like this region. */
+function isNearerNegative(candidate: Candidate, word: TaughtWord, examples: Exemplar[], all: Exemplar[]): boolean {
+  const nearness = (exemplar: Exemplar): number => {
+    const { kind, coat } = likenessOf(candidate, exemplar);
+    return word.isName ? kind + coat : kind;
   };
-}
-
-/** Without a marked region, we may have tied a word to the wrong thing. A majority of its examples outvotes that. */
-function consistent(examples: Exemplar[]): Exemplar[] {
-  const largest = maxBy(Object.values(groupBy(examples, ({ label }) => `:${label}`)), ({ length }) => length)!;
-  return largest.length > examples.length / 2 ? largest : examples;
-}
-
-function matchOf(analysis: Analysis, examples: Exemplar[], exemplars: Exemplar[], norms: Norms): Match | undefined {
-  const prototype = unit(weightedMean(examples.map(({ shape }) => shape)));
-  const labels = examples.map(({ label }) => label);
-  const candidates: Region[] = analysis.regions.filter(
-    ({ label, confidence }) => labels.includes(label) && confidence >= FAINTEST,
-  );
-  if (labels.includes(""))
-    candidates.push(regionAt(bestMatch(analysis, prototype, norms), analysis), regionAt(WHOLE, analysis));
-  const matches = candidates.flatMap((region) => {
-    const features = visualFeaturesOf(analysis, region, norms);
-    const score = dot(features.shape, prototype);
-    const accepted = fits(features, score, region, examples) && !closerToAnother(features, region, examples, exemplars);
-    return accepted ? { region, score, term: examples.at(-1)!.term! } : [];
-  });
-  return maxBy(matches, ({ score }) => score);
-}
-
-function fits(features: VisualFeatures, score: number, region: Region, examples: Exemplar[]): boolean {
-  const name = /^\p{Lu}/u.test(examples[0].term!);
-  // Likeness may be loose only where the detector confirms the kind of thing.
-  const confirmed =
-    region.label && region.confidence >= CONFIRMED && examples.every(({ label }) => label === region.label);
-  const bar = name && region.category === "people" ? LIKENESS.people : confirmed ? barFor(examples) : LIKENESS.usual;
-  const colours = unit(weightedMean(examples.map((example) => example.colours)));
-  return score >= bar && (!name || region.category !== "animals" || dot(features.colours, colours) >= LIKENESS.colours);
-}
-
-function barFor(examples: Exemplar[]): number {
-  if (examples.length < 2) return LIKENESS.usual;
-  const spread = meanBy(examples, (example) => {
-    const others = examples.filter((other) => other !== example).map(({ shape }) => shape);
-    return dot(example.shape, unit(weightedMean(others)));
-  });
-  return Math.max(LIKENESS.loosest, Math.min(LIKENESS.usual, LIKENESS.shareOfSpread * spread));
-}
-
-/** Whether the user called something still more like this region by another word. */
-function closerToAnother(
-  features: VisualFeatures,
-  { label }: Region,
-  examples: Exemplar[],
-  exemplars: Exemplar[],
-): boolean {
-  const likeness = (exemplar: Exemplar): number =>
-    dot(exemplar.shape, features.shape) + dot(exemplar.colours, features.colours) / 2;
-  const own = Math.max(...examples.map(likeness));
-  return exemplars.some(
-    (exemplar) => exemplar.label === label && !examples.includes(exemplar) && likeness(exemplar) > own,
-  );
+  const [own, since] = [Math.max(...examples.map(nearness)), Math.min(...examples.map(({ at }) => at))];
+  // Before they had taught the word, their not using it meant nothing.
+  const isNegative = (other: Exemplar): boolean =>
+    other.denied ? other.denied.includes(word.text) : other.word ? other.word.isName === word.isName : other.at > since;
+  return all.some((other) => !examples.includes(other) && isNegative(other) && nearness(other) > own);
 }

@@ -25,7 +25,7 @@ export const TRAINED = {
   "planner.safetensors": "captioner",
   "caption.safetensors": "captioner",
   "appearance.safetensors": "captioner",
-  "anchors.safetensors": "captioner",
+  "likeness.safetensors": "namer",
   "vocabulary.json": undefined,
 } satisfies Record<string, ModelRole | undefined>;
 

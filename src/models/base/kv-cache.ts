@@ -2,10 +2,12 @@ import type { Session } from "../../onnx/runtime.ts";
 import { floats, ints, row, type Floats, type Weights } from "../../onnx/tensor.ts";
 import { layOut, pathOf, type Branch, type RowPath } from "./rows.ts";
 
-/** The user's LoRA, and how strongly it acts on this picture. */
-export interface UserAdapter {
-  weights: Weights;
-  strength: number;
+/** What the decoder expects after a branch. */
+export interface Prediction {
+  path: RowPath;
+  logits: Float32Array;
+  /** The input of its output layer. */
+  hidden: Float32Array;
 }
 
 /** A decoder's keys and values, as a tree: rows are only appended, and beams that share a beginning share its rows. */
@@ -16,20 +18,21 @@ export class KvCache {
   constructor(
     private readonly session: Session,
     public entries: Floats,
-    private readonly user: UserAdapter,
+    /** The LoRA, where it is an input of the graph. */
+    private readonly lora: Weights,
   ) {
     this.start = pathOf(entries.dims[0]);
     this.buffer = entries.data;
   }
 
-  /** Runs the branches together, and gives each one's path and next-token logits. */
-  async extend(branches: Branch[]): Promise<{ path: RowPath; logits: Float32Array }[]> {
+  /** Runs the branches together. */
+  async extend(branches: Branch[]): Promise<Prediction[]> {
     const cached = this.entries.dims[0];
-    const { feeds, paths } = layOut(branches, cached, this.user.strength);
+    const { feeds, paths } = layOut(branches, cached);
     const wanted = ints(paths.map((path) => path.at(-1)! - cached));
-    const { logits, entries } = await this.session.run({ ...feeds, ...this.user.weights, cache: this.entries, wanted });
+    const { logits, hidden, entries } = await this.session.run({ ...feeds, ...this.lora, cache: this.entries, wanted });
     this.append(entries.data, feeds.embedded.dims[0]);
-    return paths.map((path, index) => ({ path, logits: row(logits, index) }));
+    return paths.map((path, index) => ({ path, logits: row(logits, index), hidden: row(hidden, index) }));
   }
 
   private append(fresh: Float32Array, count: number): void {

@@ -2,9 +2,9 @@
  * Lays sequences out as a decoder's inputs. Each row says which earlier rows it sees (mask) and where it stands
  * (positions), so one run serves a prompt, several beams, or several training captions of one picture.
  *
- * Inputs: embedded and features [rows, width], cues [rows, CUE_WIDTH], captionGate and userGate [rows, 1],
+ * Inputs: embedded and features [rows, width], cues [rows, CUE_WIDTH], captionGate [rows, 1],
  * positions [1, rows], mask [rows, cached + rows], cache [cached, slots, size], and wanted, the rows to predict from.
- * Outputs: logits [wanted, vocabulary], and entries [rows, slots, size] to append to the KV cache.
+ * Outputs: logits [wanted, vocabulary], hidden [wanted, width], and entries [rows, slots, size] to append to the KV cache.
  */
 import { range } from "es-toolkit";
 import type { Feeds } from "../../onnx/runtime.ts";
@@ -19,8 +19,6 @@ export interface Row {
   /** Present on the rows of a caption, where it also switches the caption LoRA on. */
   cues?: number[];
   features?: Float32Array;
-  /** Rows about something that the user taught get their LoRA in full, however unlike the rest of the picture is. */
-  taught?: boolean;
 }
 
 /** The rows that a sequence is made of, by their place in the cache. */
@@ -34,7 +32,7 @@ export interface Branch {
 const HIDDEN = -1e9;
 
 /** The branches' rows follow the cached ones, in order. A branch may continue an earlier branch of the same run. */
-export function layOut(branches: Branch[], cached: number, userGate = 0): { feeds: Feeds; paths: RowPath[] } {
+export function layOut(branches: Branch[], cached: number): { feeds: Feeds; paths: RowPath[] } {
   const rows = branches.flatMap((branch) => branch.rows);
   const total = cached + rows.length;
   const mask = new Float32Array(rows.length * total).fill(HIDDEN);
@@ -56,7 +54,6 @@ export function layOut(branches: Branch[], cached: number, userGate = 0): { feed
     cues,
     features,
     captionGate: stack(rows.map(({ cues }) => [cues ? 1 : 0])),
-    userGate: stack(rows.map(({ cues, taught }) => [taught ? 1 : cues ? userGate : 0])),
     positions: ints(positions, [1, rows.length]),
     mask: floats(mask, [rows.length, total]),
   };

@@ -6,7 +6,7 @@ import type { Floats, Weights } from "../../onnx/tensor.ts";
 import type { Exchange } from "../../shared/description.ts";
 import type { ModelFiles, PackName } from "./files.ts";
 import type { Bytes, ReadHubFile } from "./hub.ts";
-import type { KvCache, UserAdapter } from "./kv-cache.ts";
+import type { KvCache } from "./kv-cache.ts";
 
 export interface ModelSpec {
   /** The chat template, in order. The picture's tokens follow `beforeImage`, and the question `afterImage`. */
@@ -54,7 +54,7 @@ export interface VisionLanguageModel extends ImageEncoder {
   /** The keys and values up to the end of a picture's tokens. No LoRA touches them, so one prefix serves every use. */
   prefix(image: Floats): Promise<Floats>;
   /** Starts decoding after a picture's prefix. */
-  continue(image: Floats, user?: UserAdapter): Promise<KvCache>;
+  continue(image: Floats): Promise<KvCache>;
   /** The tokens between the picture and the model's own words. `opening` starts its answer for it. */
   prompt(question?: string, opening?: string, earlier?: Exchange): number[];
 }
@@ -74,8 +74,8 @@ export interface ModelFamily {
   loadTokenizer(files: ModelFiles): Promise<Tokenizer>;
   /** The vision tower alone. Without a student, only full resolution is of use. */
   loadEncoder(runtime: Runtime, files: ModelFiles, student?: Weights, device?: Device): Promise<ImageEncoder>;
-  /** The decoder, differentiable towards one of its two LoRAs. rows.ts lists its inputs. */
-  decoderGraph(files: ModelFiles, lora: "caption" | "user"): Promise<{ graph: Graph; logits: Value }>;
+  /** The decoder, differentiable towards its LoRA. rows.ts lists its inputs. */
+  decoderGraph(files: ModelFiles): Promise<{ graph: Graph; logits: Value }>;
   /** The vision tower at low resolution, differentiable towards the student. */
   studentGraph(files: ModelFiles): Promise<StudentGraph>;
 }

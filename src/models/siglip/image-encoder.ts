@@ -18,26 +18,41 @@ const { hidden_size: WIDTH, num_attention_heads: HEADS } = SIGLIP.tower;
 const GRID = cells(SIGLIP.imageSize / SIGLIP.patchSize);
 
 export class SiglipImageEncoder {
-  private constructor(private readonly session: Session) {}
+  private constructor(
+    private readonly tower: Session,
+    private readonly head: Session,
+  ) {}
 
   static async load(runtime: Runtime, files: ModelFiles): Promise<SiglipImageEncoder> {
-    const g = new Graph({ pack: new Safetensors(await files("namer.int8")) });
+    const pack = new Safetensors(await files("namer.int8"));
+    const [g, head] = [new Graph({ pack }), new Graph({ pack })];
     const patches = tower(g, add(g, packedLinear(g, g.input("pixels"), "embed"), g.packed("places")));
-    return new SiglipImageEncoder(await runtime(g, { embeddings: attentionPool(g, patches, g.input("mask")) }));
+    return new SiglipImageEncoder(
+      await runtime(g, { entries: packedLinear(g, patches, "head.kv") }),
+      await runtime(head, { embeddings: attentionPool(head, head.input("entries"), head.input("mask")) }),
+    );
+  }
+
+  /** [patches, 2·width]: the keys and values that `pool` attends to. */
+  async encode(picture: Picture): Promise<Floats> {
+    return (await this.tower.run({ pixels: patchesOf(picture, SIGLIP.imageSize, SIGLIP.patchSize) })).entries;
   }
 
   /** [boxes, width], each of unit length. */
-  async embed(picture: Picture, boxes: Box[]): Promise<Floats> {
+  async pool(entries: Floats, boxes: Box[]): Promise<Floats> {
     const mask = stack(boxes.map((box) => GRID.map((cell) => Math.log(overlap(cell, box) / area(cell) || 1e-30))));
-    return (await this.session.run({ pixels: patchesOf(picture, SIGLIP.imageSize, SIGLIP.patchSize), mask }))
-      .embeddings;
+    return (await this.head.run({ entries, mask })).embeddings;
+  }
+
+  async embed(picture: Picture, boxes: Box[]): Promise<Floats> {
+    return this.pool(await this.encode(picture), boxes);
   }
 }
 
 /** One learned query attends to the patches. Each row of `mask` [boxes, patches] hides those outside a box. */
-function attentionPool(g: Graph, patches: Value, mask: Value): Value {
+function attentionPool(g: Graph, entries: Value, mask: Value): Value {
   const size = WIDTH / HEADS;
-  const byHead = transpose(g, reshape(g, packedLinear(g, patches, "head.kv"), [-1, 2 * HEADS, size]), [1, 0, 2]);
+  const byHead = transpose(g, reshape(g, entries, [-1, 2 * HEADS, size]), [1, 0, 2]);
   const [keys, values] = split(g, byHead, 0, [HEADS, HEADS]);
   const mixed = attend(g, g.packed("head.query"), keys, values, size ** -0.5, mask);
   const x = packedLinear(g, reshape(g, transpose(g, mixed, [1, 0, 2]), [-1, WIDTH]), "head.out");

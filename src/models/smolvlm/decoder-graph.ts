@@ -1,7 +1,7 @@
-/** SmolVLM's language model (Llama), with the region pointer and two LoRAs. */
-import { pickBy, range } from "es-toolkit";
-import { Graph, type Value } from "../../onnx/graph.ts";
-import { attend, loraLinear, packedLinear, zeroParameters, type Lora } from "../../onnx/layers.ts";
+/** SmolVLM's language model (Llama), with the region pointer and its LoRA. */
+import { range } from "es-toolkit";
+import type { Graph, Value } from "../../onnx/graph.ts";
+import { attend, loraLinear, packedLinear, type Lora } from "../../onnx/layers.ts";
 import {
   add,
   concat,
@@ -17,7 +17,7 @@ import {
 } from "../../onnx/ops.ts";
 import { join, quantize } from "../../onnx/quantize.ts";
 import { encodeSafetensors, type Safetensors } from "../../onnx/safetensors.ts";
-import { floats, type Floats, type Weights } from "../../onnx/tensor.ts";
+import { floats, type Floats } from "../../onnx/tensor.ts";
 import { CUE_WIDTH } from "../base/rows.ts";
 
 export interface DecoderConfig {
@@ -33,17 +33,15 @@ export interface DecoderConfig {
 
 const MAX_POSITIONS = 1024;
 const FEATURE_RANK = 16;
-const USER_LAYERS = 8;
 
 export const decoderConfig = (pack: Safetensors): DecoderConfig => JSON.parse(pack.metadata.config);
 
 /** ../base/rows.ts lists the inputs and outputs. */
-export function decoder(g: Graph): { logits: Value; entries: Value } {
+export function decoder(g: Graph): Record<"logits" | "hidden" | "entries", Value> {
   const config = decoderConfig(g.options.pack!);
   const { hidden_size: width, intermediate_size: inner, num_hidden_layers: layers } = config;
   const norm = (x: Value, name: string): Value => rmsNorm(g, x, g.packed(name), config.rms_norm_eps);
   const caption: Lora = { name: "caption", rank: 8, gate: g.input("captionGate") };
-  const user: Lora = { name: "user", rank: 8, gate: g.input("userGate") };
   const attention = cachedAttention(g, config);
 
   let x = add(g, g.input("embedded"), pointer(g, width));
@@ -51,20 +49,10 @@ export function decoder(g: Graph): { logits: Value; entries: Value } {
     const qkv = loraLinear(g, norm(x, `${layer}.attention_norm`), `${layer}.qkv`, [caption]);
     x = add(g, x, loraLinear(g, attention.at(layer, qkv), `${layer}.out`, [caption]));
     const [gate, up] = split(g, packedLinear(g, norm(x, `${layer}.mlp_norm`), `${layer}.gate_up`), 1, [inner, inner]);
-    const adapters = layer < layers - USER_LAYERS ? [caption] : [caption, user];
-    x = add(g, x, loraLinear(g, mul(g, silu(g, gate), up), `${layer}.down`, adapters, { unevenRows: true }));
+    x = add(g, x, loraLinear(g, mul(g, silu(g, gate), up), `${layer}.down`, [caption], { unevenRows: true }));
   }
-  const last = norm(gatherRows(g, x, g.indexInput("wanted")), "norm");
-  return { logits: packedLinear(g, last, "head", { floatGradient: true }), entries: attention.entries() };
-}
-
-const loraPart = (weights: Weights, lora: "caption" | "user"): Weights =>
-  pickBy(weights, (_, name) => name.startsWith(`${lora}/`)) as Weights;
-
-export function zeroUserLora(pack: Safetensors): Weights {
-  const graph = new Graph({ pack });
-  decoder(graph);
-  return loraPart(zeroParameters(graph), "user");
+  const hidden = norm(gatherRows(g, x, g.indexInput("wanted")), "norm");
+  return { logits: packedLinear(g, hidden, "head", { floatGradient: true }), hidden, entries: attention.entries() };
 }
 
 function pointer(g: Graph, width: number): Value {

@@ -1,9 +1,9 @@
 import { Graph } from "../../onnx/graph.ts";
 import { quantize } from "../../onnx/quantize.ts";
 import { encodeSafetensors, Safetensors } from "../../onnx/safetensors.ts";
-import { parseJson, weightsOf } from "../base/files.ts";
+import { parseJson } from "../base/files.ts";
 import type { ModelFamily } from "../base/vision-language.ts";
-import { decoder, packDecoder, zeroUserLora, type DecoderConfig } from "./decoder-graph.ts";
+import { decoder, packDecoder, type DecoderConfig } from "./decoder-graph.ts";
 import { SmolVlmEncoder, VisionFeeds } from "./encoder.ts";
 import { SmolVlm } from "./model.ts";
 import { LOW_RESOLUTION, SMOLVLM_SPEC } from "./spec.ts";
@@ -30,10 +30,9 @@ export const SMOLVLM: ModelFamily = {
     };
   },
 
-  async decoderGraph(files, lora) {
+  async decoderGraph(files) {
     const pack = new Safetensors(await files("decoder.int8"));
-    const frozen = lora === "user" ? await weightsOf(files, "caption.safetensors") : zeroUserLora(pack);
-    const graph = new Graph({ pack, frozen, differentiable: true });
+    const graph = new Graph({ pack, differentiable: true });
     return { graph, logits: decoder(graph).logits };
   },
 

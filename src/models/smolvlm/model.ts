@@ -5,9 +5,9 @@ import { Graph } from "../../onnx/graph.ts";
 import { rankZeroLoras } from "../../onnx/layers.ts";
 import type { Runtime, Session } from "../../onnx/runtime.ts";
 import { Safetensors } from "../../onnx/safetensors.ts";
-import { row, zeros, type Floats } from "../../onnx/tensor.ts";
+import { row, zeros, type Floats, type Weights } from "../../onnx/tensor.ts";
 import { weightsOf, type ModelFiles } from "../base/files.ts";
-import { KvCache, type UserAdapter } from "../base/kv-cache.ts";
+import { KvCache } from "../base/kv-cache.ts";
 import { rowsOf, type Row } from "../base/rows.ts";
 import type {
   Encoding,
@@ -32,8 +32,8 @@ export class SmolVlm implements VisionLanguageModel {
     private readonly encoder: ImageEncoder,
     private readonly decoder: Session,
     readonly tokenizer: Tokenizer,
-    /** Values for the LoRAs that are inputs of the graph, where the caller gives none. */
-    private readonly defaults: UserAdapter,
+    /** Switches the LoRA off in the stock model, where it is an input of the graph. */
+    private readonly lora: Weights,
     private readonly empty: Floats,
   ) {}
 
@@ -49,7 +49,7 @@ export class SmolVlm implements VisionLanguageModel {
       options.wrapEncoder?.(encoder) ?? encoder,
       session,
       await SmolVlmTokenizer.load(files),
-      { weights: rankZeroLoras(graph), strength: 0 },
+      rankZeroLoras(graph),
       zeros(0, 2 * layers * heads, size),
     );
   }
@@ -68,8 +68,8 @@ export class SmolVlm implements VisionLanguageModel {
     return this.lastPrefix.entries;
   }
 
-  async continue(image: Floats, user = this.defaults): Promise<KvCache> {
-    return new KvCache(this.decoder, await this.prefix(image), user);
+  async continue(image: Floats): Promise<KvCache> {
+    return new KvCache(this.decoder, await this.prefix(image), this.lora);
   }
 
   prompt(question = "", opening = "", earlier?: Exchange): number[] {
@@ -84,7 +84,7 @@ export class SmolVlm implements VisionLanguageModel {
   }
 
   private async prefill(entries: Floats, rows: Row[]): Promise<Floats> {
-    const cache = new KvCache(this.decoder, entries, this.defaults);
+    const cache = new KvCache(this.decoder, entries, this.lora);
     await cache.extend([{ after: cache.start, rows }]);
     return structuredClone(cache.entries);
   }

@@ -1,11 +1,12 @@
+import { jpegOf } from "../../browser/canvas.ts";
 import { serveJobs } from "../../browser/jobs.ts";
 import { serve } from "../../browser/messages.ts";
-import { failure } from "../../shared/failure.ts";
+import { thumbnailOf } from "../../learning/store.ts";
 import { Priority } from "../../shared/protocol.ts";
 import { inAllLanguages } from "../../shared/settings.ts";
+import { correctionCalls } from "./corrections.ts";
 import { verify } from "./download.ts";
 import { Host } from "./host.ts";
-import { jpegThumbnailOf, saveCorrection } from "./save-correction.ts";
 
 const host = new Host();
 const { pictures, translation } = host;
@@ -32,11 +33,8 @@ serveJobs({
 
 serve("hostInternal", {
   state: () => host.state(),
-  preview: async ({ key }) => jpegThumbnailOf(await host.decoded(key)),
-  async correct({ key, feedback, original }) {
-    if (pictures.get(key).isPrivate) throw failure("failPrivate");
-    host.correctionsChanged(await saveCorrection(await host.decoded(key), feedback, original));
-  },
+  preview: async ({ key }) => jpegOf(thumbnailOf(await host.decoded(key))),
+  ...correctionCalls(host),
   correctionsChanged: () => host.correctionsChanged(true),
   privateWindowsClosed: () => host.forgetPrivate(),
 });

@@ -4,7 +4,6 @@ import QuickLRU from "quick-lru";
 import { modelFiles } from "../../browser/model-files.ts";
 import type { Picture } from "../../image/picture.ts";
 import { LearningDriver } from "../../learning/driver.ts";
-import { Learner } from "../../learning/learner.ts";
 import type { Runtime } from "../../onnx/runtime.ts";
 import type { Analysis } from "../../pipeline/analysis/analysis.ts";
 import { Describer } from "../../pipeline/describe.ts";
@@ -41,9 +40,8 @@ export class Engine {
     const describer = await Describer.load(runtime, modelFiles, {
       wrapEncoder: (cpu) => new Accelerator(cpu, openGpu),
     });
-    const loadLearner = (): Promise<Learner> => Learner.load(runtime, modelFiles, describer);
     this.describer = describer;
-    this.learning = new LearningDriver(databaseStore, describer, loadLearner, () => this.quiet());
+    this.learning = new LearningDriver(databaseStore, { runtime, files: modelFiles, describer }, () => this.quiet());
   }
 
   has(key: string): boolean {
@@ -87,7 +85,7 @@ export class Engine {
     this.learning.reload();
   }
 
-  /** Learns the oldest correction that is still to be learned. False when there is none. */
+  /** Does the next step of learning. False when none is left. */
   learnNext(augment: Augmentation[]): Promise<boolean> {
     return this.learning.learnNext({ replay: true, augment });
   }

@@ -1,6 +1,7 @@
 import type { Box } from "../../image/geometry.ts";
 import type { Picture } from "../../image/picture.ts";
 import type { Floats } from "../../onnx/tensor.ts";
+import type { Parts } from "../../shared/description.ts";
 import type { Appearance } from "./appearance.ts";
 import type { Scene } from "../caption/captioner.ts";
 import type { LabelScores } from "../regions/label-scores.ts";
@@ -14,6 +15,8 @@ export interface Analysis extends Scene {
   view: Box;
   patches: Floats;
   scores: LabelScores;
+  /** SigLIP's embedding of each box, and the labels' scores for it, which cost next to nothing. */
+  embed(boxes: Box[]): Promise<{ embeddings: Floats; scores: LabelScores }>;
   appearance: Appearance;
   guess?: Guess;
   /** A chart's title, if it has one. */
@@ -24,6 +27,8 @@ export interface Analysis extends Scene {
   fullImage(signal?: AbortSignal, part?: Box): Promise<Floats>;
   text(options?: ReadOptions): Promise<Reading>;
   remember: Remember;
+  /** Puts in the words that the user taught. */
+  inUsersWords?(parts: Parts): Parts;
 }
 
 /** Does work once for each key. It keeps only results, so work that was cancelled can be asked for again. */

@@ -42,6 +42,6 @@ export async function withoutDenied(findings: Findings, look: Look, lexicon: Lex
           : [],
     ),
     presence: withChances(presence, new Map(names.map((name) => [name, CHANCE_LEFT]))),
-    guess: subject ? { name: subject, chance: CHANCE_LEFT, isContested: true } : findings.guess,
+    guess: subject ? { name: subject, chance: CHANCE_LEFT, isDue: true } : findings.guess,
   };
 }

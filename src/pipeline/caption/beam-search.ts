@@ -105,8 +105,7 @@ export class BeamSearch {
         const score = logProbability - penalty.of(this.textsOf(pieces), plan, !rows.length);
         return { pieces, logProbability, score, steps: beam.steps + 1, after: path, rows };
       };
-      if (id !== this.rows.end)
-        return then([...earlier, [...piece, id]], [this.rows.word(id, remaining, plan[earlier.length])]);
+      if (id !== this.rows.end) return then([...earlier, [...piece, id]], [this.rows.word(id, remaining)]);
       // The pointer passes over regions that are named already. Stopping short is allowed, with a penalty.
       const said = this.textsOf(beam.pieces).join("");
       const next = plan.findIndex((pointer, index) => index > earlier.length && !penalty.names(said, pointer));

@@ -1,19 +1,10 @@
 /** Chooses, orders and words the regions of a photo. */
-import { escapeRegExp } from "es-toolkit";
 import pluralize from "pluralize";
-import {
-  listed,
-  sentence,
-  sparing,
-  withFittingArticle,
-  withoutArticle,
-  withoutQuotation,
-} from "../../english/grammar.ts";
+import { listed, sentence, withFittingArticle, withoutArticle, withoutQuotation } from "../../english/grammar.ts";
 import type { Lexicon } from "../../english/lexicon.ts";
 import { nounSpans } from "../../english/noun-phrases.ts";
 import { fixedPhrase } from "../../english/phrases.ts";
 import type { Vocabulary } from "../../english/vocabulary.ts";
-import type { UserAdapter } from "../../models/base/kv-cache.ts";
 import type { VisionLanguageModel } from "../../models/base/vision-language.ts";
 import type { Floats } from "../../onnx/tensor.ts";
 import { passage, type Description } from "../../shared/description.ts";
@@ -32,7 +23,6 @@ export interface Scene {
   /** Most worth mentioning first. */
   regions: RankedRegion[];
   presence: Presence;
-  user?: UserAdapter;
 }
 
 export interface Caption extends Pick<Description, "passages" | "regions"> {
@@ -49,8 +39,7 @@ function pointersFor(main: Region[], detail: number): Pointer[] {
   return plan;
 }
 
-export const taughtTerms = ({ regions }: Pick<Scene, "regions">): string[] =>
-  regions.flatMap(({ taught, label }) => (taught ? label : []));
+const sentences = new WeakMap<Presence, Map<string, string[] | undefined>>();
 
 export class Captioner {
   readonly rows: PointerRows;
@@ -85,18 +74,11 @@ export class Captioner {
 
   /** Words an ordered plan as one sentence. It has no passage if there is no plan and the decoder finds nothing to say. */
   async tell(scene: Scene, plan: RankedRegion[], detail = plan.length): Promise<Caption> {
-    const cache = await this.model.continue(scene.image, scene.user);
-    const penalty = this.penalty(scene, detail === 1 ? 1 : undefined);
-    const pieces = await this.search.sentence(cache, pointersFor(plan, detail), penalty);
-    const terms = taughtTerms(scene);
+    const pieces = await this.searched(scene, plan, detail);
     const drafted = pieces?.join("") ?? listed(plan.map((region) => this.plainPhrase(region)));
-    const spelt = plan
-      .filter(({ taught }) => taught)
-      .reduce(
-        speltAsTaught,
-        plan.reduce((text, region) => this.withOwnArticle(text, region), drafted),
-      );
-    const text = sparing(terms, (words) => sentence(withoutQuotation(words)), spelt);
+    const text = sentence(
+      withoutQuotation(plan.reduce((words, region) => this.withOwnArticle(words, region), drafted)),
+    );
     const regions = ground(text, [...plan, ...scene.regions], this.lexicon);
     return { passages: text ? [passage("model", "caption", text, regions)] : [], regions, planned: plan };
   }
@@ -104,7 +86,7 @@ export class Captioner {
   /** A noun phrase for each region. It has no passage when there are none. */
   async list(scene: Scene, planned: RankedRegion[]): Promise<Caption> {
     if (!planned.length) return { passages: [], regions: [], planned };
-    const cache = await this.model.continue(scene.image, scene.user);
+    const cache = await this.model.continue(scene.image);
     const phrases = await this.search.phrases(cache, planned.map(pointerTo));
     const regions = planned
       .map((region, index) =>
@@ -123,11 +105,24 @@ export class Captioner {
     });
   }
 
+  /** Teaching and a change of level often leave the plan as it was, and then the search is not run again. */
+  private async searched(scene: Scene, plan: RankedRegion[], detail: number): Promise<string[] | undefined> {
+    const pointers = pointersFor(plan, detail);
+    const key = JSON.stringify([pointers.map(({ label, region }) => [label, region?.box]), detail === 1]);
+    const known = sentences.get(scene.presence) ?? new Map<string, string[] | undefined>();
+    if (!known.has(key)) {
+      const cache = await this.model.continue(scene.image);
+      known.set(key, await this.search.sentence(cache, pointers, this.penalty(scene, detail === 1 ? 1 : undefined)));
+      sentences.set(scene.presence, known);
+    }
+    return known.get(key);
+  }
+
   /** The decoder puts "a" before names that it has seldom seen, plural or not. */
   private withOwnArticle(text: string, region: Region): string {
     const name = nameOf(region);
     const noun = this.lexicon.find(text, name);
-    if (!noun || region.taught || this.lexicon.withArticle(name) !== name) return text;
+    if (!noun || this.lexicon.withArticle(name) !== name) return text;
     // In "a cheese pizza" the article is the pizza's, and in "a tile" it is right.
     const isHead = !nounSpans(text).some(({ start }) => start === noun.end + 1);
     return isHead && text.slice(noun.start, noun.end).toLowerCase() === name.toLowerCase()
@@ -137,7 +132,6 @@ export class Captioner {
 
   private plainPhrase(region: Region): string {
     const name = nameOf(region);
-    if (region.taught) return name;
     return region.several! > 0 ? pluralize(name) : withFittingArticle(this.lexicon.withArticle(name));
   }
 
@@ -149,13 +143,7 @@ export class Captioner {
       .find((noun) => isWorn(region.category) && this.lexicon.overlap(noun.label, region.label));
     const mention = garment ?? this.lexicon.findAlike(words, nameOf(region));
     const phrase = words.slice(0, mention?.end);
-    const sound = mention && !region.taught && this.penalty(scene).allows([phrase], [pointerTo(region)]);
+    const sound = mention && this.penalty(scene).allows([phrase], [pointerTo(region)]);
     return sound ? withFittingArticle(this.withOwnArticle(phrase, region).trim()) : undefined;
   }
-}
-
-/** The decoder may take a name for a common noun, and write "a miso". */
-function speltAsTaught(text: string, { label, category }: Region): string {
-  const article = /^\p{Lu}/u.test(label) && (category === "animals" || category === "people") ? "(?:an? )?" : "";
-  return text.replace(new RegExp(`(?<!\\p{L})${article}${escapeRegExp(label)}`, "iu"), () => label);
 }

@@ -27,6 +27,6 @@ export function ground(text: string, regions: RankedRegion[], lexicon: Lexicon):
   );
 }
 
-export function mentioned({ id, box, category, label, taught }: RankedRegion, words: string): MentionedRegion {
-  return { id, box, category, label, words, taught };
+export function mentioned({ id, box, category, label }: RankedRegion, words: string): MentionedRegion {
+  return { id, box, category, label, words };
 }

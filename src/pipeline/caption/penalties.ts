@@ -16,8 +16,6 @@ const PENALTIES = {
   unmentioned: 3,
   /** Ending the sentence before a region is reached. */
   unreached: 4,
-  /** Either, for a word that the user taught. */
-  untaught: 12,
   repeat: 4,
   /** Each thing beyond the level. */
   surplus: 6,
@@ -53,8 +51,8 @@ export class BeamPenalty {
       .slice(0, pieces.length - Number(!finished))
       .filter((pointer) => pointer.label && !this.names(text, pointer));
     const unreached = finished ? plan.slice(pieces.length).filter((pointer) => !this.names(text, pointer)) : [];
-    const miscount = ({ label, region, taught }: Pointer): number => {
-      const found = label && region?.several && !taught ? this.lexicon.find(text, label) : undefined;
+    const miscount = ({ label, region }: Pointer): number => {
+      const found = label && region?.several ? this.lexicon.find(text, label) : undefined;
       const noun = mentions.find(({ end }) => found && end >= found.end);
       return noun ? Math.max(0, (namesSeveral(text, mentions, noun.label) ? -1 : 1) * region!.several!) : 0;
     };
@@ -63,8 +61,8 @@ export class BeamPenalty {
     return (
       sumBy(this.chancesIn(own), (chance) => PENALTIES.absent * Math.max(0, Math.log(SURE / Math.max(chance, 1e-4)))) +
       PENALTIES.unknown * this.unknownWords(finished ? own : own.replace(/\p{L}+$/u, "")).length +
-      sumBy(missed, ({ taught }) => (taught ? PENALTIES.untaught : PENALTIES.unmentioned)) +
-      sumBy(unreached, ({ taught }) => (taught ? PENALTIES.untaught : PENALTIES.unreached)) +
+      PENALTIES.unmentioned * missed.length +
+      PENALTIES.unreached * unreached.length +
       PENALTIES.number * sumBy(plan, miscount) +
       PENALTIES.surplus * Math.max(0, things - (this.options.mostThings ?? Infinity)) +
       PENALTIES.repeat * (repeats.length + sumBy(pieces, (piece) => Number(stutters(piece))))

@@ -11,8 +11,6 @@ import { nameOf, type Region } from "../regions/region.ts";
 export interface Pointer {
   region?: Pick<Region, "box" | "category" | "features" | "count" | "several">;
   label?: string;
-  /** Whether the label is the user's own word. */
-  taught?: boolean;
 }
 
 /** How many regions are left to mention, this one included; or 0 for a lone noun phrase. */
@@ -42,12 +40,12 @@ export class PointerRows {
     return this.model.prompt().map((id) => ({ embedded: this.tokenizer.embed(id), cues: [] }));
   }
 
-  word(id: number, remaining: Remaining, { taught }: Pointer = {}): Row {
-    return { embedded: this.tokenizer.embed(id), cues: countdown(Role.Word, remaining), taught };
+  word(id: number, remaining: Remaining): Row {
+    return { embedded: this.tokenizer.embed(id), cues: countdown(Role.Word, remaining) };
   }
 
   /** The label is spelt out token by token, so the decoder can copy words that training never showed it. */
-  pointAt({ region, label, taught }: Pointer, remaining: Remaining): Row[] {
+  pointAt({ region, label }: Pointer, remaining: Remaining): Row[] {
     const ids = label ? this.tokenizer.encode(` ${label}`) : [this.next];
     const spelling = ids
       .slice(0, -1)
@@ -61,7 +59,7 @@ export class PointerRows {
         ]
       : [];
     const cues = [...countdown(Role.Pointer, remaining), ...place];
-    return [...spelling, { embedded: this.tokenizer.embed(ids.at(-1)!), cues, features: region?.features, taught }];
+    return [...spelling, { embedded: this.tokenizer.embed(ids.at(-1)!), cues, features: region?.features }];
   }
 }
 
@@ -72,4 +70,4 @@ function countdown(role: Role, remaining = -1): number[] {
   return [...oneHot(role, 3), ...oneHot(slot, 2 * slots)];
 }
 
-export const pointerTo = (region: Region): Pointer => ({ region, label: nameOf(region), taught: region.taught });
+export const pointerTo = (region: Region): Pointer => ({ region, label: nameOf(region) });

@@ -27,7 +27,7 @@ export function targetLoss({ graph, logits }: { graph: Graph; logits: Value }): 
 }
 
 /** Feeds for `targetLoss`: all the captions of one picture, side by side after its prefix. */
-export function targetFeeds(pointerRows: PointerRows, prefix: Floats, captions: TargetCaption[], userGate = 0): Feeds {
+export function targetFeeds(pointerRows: PointerRows, prefix: Floats, captions: TargetCaption[]): Feeds {
   const prompt = pointerRows.prompt();
   const [wanted, targets, weights]: number[][] = [[], [], []];
   let offset = prompt.length;
@@ -43,7 +43,7 @@ export function targetFeeds(pointerRows: PointerRows, prefix: Floats, captions: 
       rows.push(...pointerRows.pointAt(pointer, remaining));
       for (const id of pointerRows.tokenizer.encode(text)) {
         expect(id);
-        rows.push(pointerRows.word(id, remaining, pointer));
+        rows.push(pointerRows.word(id, remaining));
       }
       expect(remaining > 1 ? pointerRows.next : pointerRows.end);
     });
@@ -51,7 +51,7 @@ export function targetFeeds(pointerRows: PointerRows, prefix: Floats, captions: 
     return { after: pathOf(prefix.dims[0] + prompt.length), rows };
   });
   return {
-    ...layOut([{ after: pathOf(prefix.dims[0]), rows: prompt }, ...branches], prefix.dims[0], userGate).feeds,
+    ...layOut([{ after: pathOf(prefix.dims[0]), rows: prompt }, ...branches], prefix.dims[0]).feeds,
     cache: prefix,
     wanted: ints(wanted),
     targets: ints(targets, [targets.length, 1]),

@@ -12,7 +12,7 @@ import { detail, isNews, type Step } from "./step.ts";
 export const eachAnimal = range(2).map((index): Step => async (context): Promise<Passage[]> => {
   const region = regionsOf(context, "animals")[index];
   if (!region) return [];
-  const noun = region.taught ? "animal" : nameOf(region);
+  const noun = nameOf(region);
   const count = await (await context.lookAtView()).count(`How many ${pluralize(noun)} are there?`);
   if (count === 0) return [];
   const isAlone = count === undefined ? region.several! < -1 : count === 1;
@@ -25,7 +25,7 @@ export const eachAnimal = range(2).map((index): Step => async (context): Promise
   const claims = compact([coat, await activityOf(witnesses, kind, isAlone ? "is" : "are")]).filter((claim) =>
     isNews(claim, context.told),
   );
-  const subject = region.taught && isAlone ? region.label : fixedPhrase("layoutThing", kind);
+  const subject = fixedPhrase("layoutThing", kind);
   return claims.length
     ? [detail(sentence(fixedPhrase(isAlone ? "figureIs" : "figureAre", subject, listed(claims))), [region])]
     : [];

@@ -2,7 +2,8 @@
 import { compact, takeWhile } from "es-toolkit";
 import { withLastAnd } from "../../english/grammar.ts";
 import type { Lexicon } from "../../english/lexicon.ts";
-import { nounPhrases, withoutAdjectives, type Span } from "../../english/noun-phrases.ts";
+import { nounPhrases, withoutAdjectives } from "../../english/noun-phrases.ts";
+import type { Span } from "../../english/tagger.ts";
 import { isThere } from "../../english/questions.ts";
 import { coloursIn, namesChild, numberOf, wordsOf } from "../../english/words.ts";
 import { colourShares } from "../../image/colours.ts";

@@ -63,7 +63,7 @@ export const people: Step = async (context) => {
   if (!region) return [];
   const count = await headcount(context);
   if (count === 1 && !(region.several! > 1)) {
-    const subject = region.taught ? region.label : fixedPhrase("layoutThing", "person");
+    const subject = fixedPhrase("layoutThing", "person");
     const sentences = await personFrom(await witnessesOf(context, region.box, true), context, subject);
     return sentences.map((text) => detail(text, [region]));
   }
@@ -80,7 +80,7 @@ export const eachPerson = range(MOST_APART).map((index): Step => async (context)
   const [region] = regionsOf(context, "people");
   const count = (region?.several ?? 0) > 0 ? ((await headcount(context)) ?? 0) : 0;
   const place = PLACES[count - 2]?.[index];
-  if (!place || region.taught || area(region.box) / count < 2 * SIZE.least) return [];
+  if (!place || area(region.box) / count < 2 * SIZE.least) return [];
   const [left, top, right, bottom] = region.box;
   const edge = (at: number): number => left + ((right - left) * at) / count;
   const witnesses = await witnessesOf(context, [edge(index), top, edge(index + 1), bottom], false);

@@ -33,21 +33,21 @@ export const furtherThings: Step = async ({ analysis, told, lexicon, captioner, 
     drafted.map(({ words }) => words),
     { analysis, lexicon, look: await lookAtView() },
   );
-  const regions = drafted.filter(({ taught }, index) => taught ?? verdicts[index]);
+  const regions = drafted.filter((_, index) => verdicts[index]);
   const text = fixedPhrase("alsoVisible", listed(regions.map(({ words }) => words)));
   return { passages: regions.length ? [passage("model", "list", text, regions)] : [], regions };
 };
 
-/** Only COCO's objects, and the user's own, have boxes good enough for this. */
+/** Only COCO's objects have boxes good enough for this. */
 export const layout: Step = async ({ analysis, lexicon, told }) => {
   const heard = told.map(({ text }) => text).join(" ");
   const placed = sayable(analysis.regions, lexicon)
-    .filter((region) => region.taught ?? (lexicon.isExhaustive(region.label) && hasOnePlace(region, analysis)))
+    .filter((region) => lexicon.isExhaustive(region.label) && hasOnePlace(region, analysis))
     .flatMap((region) => {
       // In the words that the reader knows it by.
       const noun = lexicon.find(heard, nameOf(region)) ?? lexicon.findAlike(heard, region.label);
-      const thing = noun && fixedPhrase("layoutThing", heard.slice(noun.start, noun.end).toLowerCase());
-      return thing ? { ...region, words: region.taught ? region.label : thing } : [];
+      const thing = noun ? heard.slice(noun.start, noun.end).toLowerCase() : region.taught && nameOf(region);
+      return thing ? { ...region, words: fixedPhrase("layoutThing", thing) } : [];
     })
     .slice(0, MAX_PLACED);
   const clauses = placed.map(({ words, box }) => `${words} ${placeOf(fromView(box, analysis.view))}`);

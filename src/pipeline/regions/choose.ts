@@ -1,5 +1,5 @@
 /** The end of stage 3: how many of the ranked regions are sure enough to say, and which of them share a sentence. */
-import { difference, partition, uniqWith } from "es-toolkit";
+import { difference, partition, union, uniqWith } from "es-toolkit";
 import type { Lexicon } from "../../english/lexicon.ts";
 import type { RegionId } from "../../shared/description.ts";
 import { isTrusted, isWorn } from "./region.ts";
@@ -20,8 +20,10 @@ export interface Plan {
   listed: RankedRegion[];
 }
 
+export const isVague = (name: string): boolean => VAGUE.includes(name);
+
 const goesWithoutSaying = ({ label, category, taught }: RankedRegion): boolean =>
-  !taught && (VAGUE.includes(label) || (category === "bodyparts" && !NOTABLE_BODY_PARTS.includes(label)));
+  !taught && (isVague(label) || (category === "bodyparts" && !NOTABLE_BODY_PARTS.includes(label)));
 
 /** All that may be said, best first and each thing once. Every level and "Describe more" take from this one list. */
 export function sayable(ranked: RankedRegion[], lexicon: Lexicon): RankedRegion[] {
@@ -41,7 +43,8 @@ export function sayable(ranked: RankedRegion[], lexicon: Lexicon): RankedRegion[
 
 /** A higher level only ever adds to the plan of a lower one. Until it can fill a sentence, it takes only what belongs there. */
 export function planFor(ranked: RankedRegion[], detail: number, lexicon: Lexicon): Plan {
-  const chosen = sayable(ranked, lexicon)
+  const all = sayable(ranked, lexicon);
+  const chosen = all
     .filter(({ salience }, rank) => !rank || detail >= SENTENCE.things || salience >= SALIENCE.sentence)
     .slice(0, detail);
   const [worn, others] = partition(chosen, (region) => isWorn(region.category) && region !== chosen[0]);
@@ -52,7 +55,9 @@ export function planFor(ranked: RankedRegion[], detail: number, lexicon: Lexicon
   const wearer = things.some(({ category }) => category === "people" || category === "animals");
   const clothes = worn.filter(({ salience }) => wearer && salience >= SALIENCE.worn).slice(0, SENTENCE.worn);
   const sentence = [...things, ...clothes];
-  return { sentence, listed: difference(chosen, sentence) };
+  // What the user keeps adding comes on top of the level, and in the list. In the sentence it would push out other words.
+  const wanted = all.filter((region) => region.wanted && detail > 1);
+  return { sentence, listed: difference(union(chosen, wanted), sentence) };
 }
 
 /** The regions that are not told yet, under any name, best first. */

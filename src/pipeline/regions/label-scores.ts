@@ -6,7 +6,7 @@ import { trainedFile, type ModelFiles } from "../../models/base/files.ts";
 import { SIGLIP } from "../../models/siglip/spec.ts";
 import { Graph } from "../../onnx/graph.ts";
 import type { Runtime, Session } from "../../onnx/runtime.ts";
-import { logOdds, row, type Floats } from "../../onnx/tensor.ts";
+import { logOdds, row, softmaxOf, type Floats } from "../../onnx/tensor.ts";
 
 /** The whole picture, then a grid of large windows and one of small ones. */
 export const WINDOWS: Box[] = [WHOLE, ...sliding(0.66, 2), ...sliding(0.4, 4)];
@@ -20,6 +20,7 @@ function sliding(side: number, count: number): Box[] {
 
 /** Chances beyond these log odds tell nothing more. */
 const [LEAST, MOST] = [-14, 6];
+const NEGLIGIBLE = 6;
 
 export class LabelScorer {
   private constructor(
@@ -44,7 +45,7 @@ export class LabelScorer {
     return new LabelScorer(await runtime(g, { logits }), table);
   }
 
-  /** `embeddings` has a row for each of `WINDOWS`. */
+  /** `embeddings` has a row for each window. Only the methods that take a window work for others than `WINDOWS`. */
   async score(embeddings: Floats): Promise<LabelScores> {
     return new LabelScores((await this.session.run({ embeddings })).logits, this.table);
   }
@@ -70,7 +71,7 @@ export class LabelScores {
     private readonly logits: Floats,
     private readonly table: LabelTable,
   ) {
-    this.shares = WINDOWS.map((_, window) => {
+    this.shares = range(logits.dims[0]).map((window) => {
       const own = row(logits, window);
       const top = maxBy(table.names, ({ index }) => own[index])!.index;
       this.best.push(table.labels[top]);
@@ -88,6 +89,14 @@ export class LabelScores {
 
   share(label: string, window = 0): number {
     return Math.min(1, this.shares[window][this.table.indexes.get(label)!]);
+  }
+
+  /** The names with a part in a window's vote, each without the shares of its narrower ones. */
+  votes(window: number): [name: string, share: number][] {
+    const [own, top] = [row(this.logits, window), this.logit(this.best[window], window)];
+    const names = this.table.names.filter(({ index }) => own[index] > top - NEGLIGIBLE);
+    const shares = softmaxOf(names.map(({ index }) => own[index]));
+    return names.map(({ index }, place) => [this.table.labels[index], shares[place]]);
   }
 
   /** What speaks for a label in one window: the log odds of its share, and how far its logit is above its usual one. */

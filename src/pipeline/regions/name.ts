@@ -13,8 +13,8 @@ import { isTrusted, nameOf, type Region } from "./region.ts";
 export interface Guess {
   name: string;
   chance: number;
-  /** Whether SigLIP is sure of it, and the decoder is not. */
-  isContested?: boolean;
+  /** Whether it is said beside any caption: SigLIP is sure and the decoder is not, or the user wants such things named. */
+  isDue?: boolean;
 }
 
 export interface Naming {

@@ -24,8 +24,10 @@ export interface Region {
   count: number;
   /** For people and animals, the log odds that there is more than one. */
   several?: number;
-  /** Whether the label is the user's own word. */
+  /** Whether the user has a word of their own for it. */
   taught?: boolean;
+  /** Whether it is of a sort that the user keeps adding. */
+  wanted?: boolean;
 }
 
 /** The word to say. */

@@ -1,13 +1,13 @@
 import { isEqual } from "es-toolkit";
 import type { JSX } from "preact";
+import { useState } from "preact/hooks";
 import { t } from "../../browser/strings.ts";
 import type { Box } from "../../image/geometry.ts";
 import type { Feedback } from "../../shared/correction.ts";
 import type { MentionedRegion } from "../../shared/description.ts";
-import { MAX_CAPTION_LENGTH } from "../../shared/limits.ts";
-import { Select } from "./fields.tsx";
+import { MAX_CAPTION_LENGTH, MAX_WORD_LENGTH } from "../../shared/limits.ts";
+import { RequiredText, Select } from "./fields.tsx";
 import { Figure } from "./figure.tsx";
-import { useFocus } from "./hooks.ts";
 
 interface Props {
   url?: string;
@@ -27,25 +27,22 @@ const percent = (fraction: number): number => Math.round(fraction * 100);
 
 export function Editor({ url, regions, said, draft, onChange, onSave, onCancel }: Props): JSX.Element {
   const { caption, box, label = "" } = draft;
+  const [marked] = useState([box, label]);
   const change = (part: Partial<Feedback>): void => onChange({ ...draft, ...part });
   const save = (event: Event): void => {
     event.preventDefault();
-    if (caption.trim())
-      onSave({ caption: caption.trim().replace(/\s+/g, " "), box, label: (box && label.trim()) || undefined });
+    onSave({ caption: caption.trim().replace(/\s+/g, " "), box, label: (box && label.trim()) || undefined });
   };
   return (
     <form class="stack" onSubmit={save}>
-      <label class="field tall">
-        <span>{t("captionField")}</span>
-        <textarea
-          ref={useFocus<HTMLTextAreaElement>()}
-          required
-          rows={3}
-          maxLength={MAX_CAPTION_LENGTH}
-          value={caption}
-          onInput={({ currentTarget }) => change({ caption: currentTarget.value })}
-        />
-      </label>
+      <RequiredText
+        focused
+        label={t("captionField")}
+        rows={3}
+        maxLength={MAX_CAPTION_LENGTH}
+        value={caption}
+        onChange={(caption) => change({ caption })}
+      />
       <fieldset class="stack">
         <legend>{t("markRegion")}</legend>
         <p class="quiet">{t("markHint")}</p>
@@ -87,7 +84,7 @@ export function Editor({ url, regions, said, draft, onChange, onSave, onCancel }
             <label class="field tall">
               <span>{t("labelField")}</span>
               <input
-                maxLength={60}
+                maxLength={MAX_WORD_LENGTH}
                 value={label}
                 onInput={({ currentTarget }) => change({ label: currentTarget.value })}
               />
@@ -96,7 +93,7 @@ export function Editor({ url, regions, said, draft, onChange, onSave, onCancel }
         )}
       </fieldset>
       <div class="row">
-        <button class="primary">{t(caption === said && !box ? "confirm" : "save")}</button>
+        <button class="primary">{t(caption === said && isEqual([box, label], marked) ? "confirm" : "save")}</button>
         <button type="button" onClick={onCancel}>
           {t("cancel")}
         </button>

@@ -1,7 +1,9 @@
 import { range } from "es-toolkit";
 import type { JSX } from "preact";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { t } from "../../browser/strings.ts";
 import { MAX_DETAIL } from "../../shared/limits.ts";
+import { useFocus } from "./hooks.ts";
 
 interface Field<Value> {
   label: string;
@@ -10,12 +12,14 @@ interface Field<Value> {
 }
 
 export function Select<Value extends string | number>(
-  props: Field<Value> & { options: [Value, string][] },
+  props: Field<Value> & { options: [Value, string][]; focused?: boolean },
 ): JSX.Element {
+  const focus = useFocus<HTMLSelectElement>();
   return (
     <label class="field">
       <span>{props.label}</span>
       <select
+        ref={props.focused ? focus : undefined}
         value={props.value}
         onChange={({ currentTarget }) => props.onChange(props.options[currentTarget.selectedIndex][0])}
       >
@@ -23,6 +27,23 @@ export function Select<Value extends string | number>(
           <option value={value}>{text}</option>
         ))}
       </select>
+    </label>
+  );
+}
+
+/** The browser itself speaks the message if it is sent empty, or with only spaces. */
+export function RequiredText(
+  props: Field<string> & { maxLength: number; rows?: number; focused?: boolean },
+): JSX.Element {
+  const { label, value, maxLength, rows, focused, onChange } = props;
+  const ref = useRef<HTMLInputElement & HTMLTextAreaElement>(null);
+  useEffect(() => void (focused && ref.current!.focus()), []);
+  useLayoutEffect(() => ref.current!.setCustomValidity(value.trim() ? "" : t("needsText")), [value]);
+  const shared = { ref, value, maxLength, required: true, onInput: () => onChange(ref.current!.value) };
+  return (
+    <label class="field tall">
+      <span>{label}</span>
+      {rows ? <textarea rows={rows} {...shared} /> : <input {...shared} />}
     </label>
   );
 }

@@ -25,12 +25,12 @@ export function useLoaded<Value>(load: () => Promise<Value>, inputs: unknown[], 
   return value;
 }
 
-export function useStored<Value>(query: () => Promise<Value>): Value | undefined {
+export function useStored<Value>(query: () => Promise<Value>, inputs: unknown[]): Value | undefined {
   const [value, setValue] = useState<Value>();
   useEffect(() => {
     const subscription = liveQuery(query).subscribe(setValue);
     return () => subscription.unsubscribe();
-  }, []);
+  }, inputs);
   return value;
 }
 

@@ -1,4 +1,4 @@
-import { difference } from "es-toolkit";
+import { difference, uniq } from "es-toolkit";
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { call } from "../../browser/messages.ts";
@@ -12,6 +12,7 @@ import { Editor } from "./editor.tsx";
 import { Figure } from "./figure.tsx";
 import { useObjectUrl } from "./hooks.ts";
 import { inRuns, Lines, type Line } from "./lines.tsx";
+import { SavedActions } from "./saved-actions.tsx";
 import type { MoreRef } from "./use-more.ts";
 import { usePicture, type PictureState } from "./use-picture.ts";
 
@@ -83,7 +84,7 @@ function progressOf({ opened, busy, asking, telling }: PictureState): StringKey 
 export function PictureView(props: Props): JSX.Element {
   const { load, onAltText, moreRef } = props;
   const [state, actions] = usePicture(load, Boolean(moreRef));
-  const { opened, additions, draft, busy, notice, failure } = state;
+  const { opened, additions, draft, saved, busy, notice, failure } = state;
   if (moreRef) moreRef.current = actions.more;
   const url = useObjectUrl(async () => opened && call("hostInternal", "preview", { key: opened.key }), [opened?.key]);
   const regions = [opened?.description, ...additions].flatMap((part) => part?.regions ?? []);
@@ -91,6 +92,13 @@ export function PictureView(props: Props): JSX.Element {
   const correctButton = useRef<HTMLButtonElement>(null);
   const editing = Boolean(draft);
   useEffect(() => () => void (editing && setTimeout(() => correctButton.current?.focus())), [editing]);
+
+  /** For a button that goes when it is pressed. */
+  const leaving = (action: () => void): void => {
+    correctButton.current?.focus();
+    action();
+  };
+  const taught = uniq(regions.flatMap(({ taught, label }) => (taught ? label : [])));
 
   const progress = progressOf(state);
   const status = failure ? `${opened ? "" : t("failed")} ${t(failure)}` : progress ? t(progress) : notice;
@@ -132,11 +140,25 @@ export function PictureView(props: Props): JSX.Element {
             </button>
             <button onClick={actions.copy}>{t("copy")}</button>
             {!opened.isPrivate && (
-              <button ref={correctButton} onClick={() => actions.edit({ caption: captionOf(opened.description) })}>
+              <button ref={correctButton} onClick={actions.correct}>
                 {t("correct")}
               </button>
             )}
+            {!opened.isPrivate &&
+              taught.map((word) => (
+                <button onClick={() => leaving(() => actions.deny(word))}>{t("thatIsNot", word)}</button>
+              ))}
           </div>
+          {saved && (
+            <div class={busy ? "busy" : undefined}>
+              <SavedActions
+                word={saved.word}
+                onDecide={saved.feedback && actions.decide}
+                onUndo={() => leaving(actions.undo)}
+                onClosed={() => correctButton.current?.focus()}
+              />
+            </div>
+          )}
           {opened.isPrivate && <p class="quiet">{t("failPrivate")}</p>}
           <form class="ask" onSubmit={ask}>
             <label class="field tall">

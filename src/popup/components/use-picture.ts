@@ -1,33 +1,27 @@
 /** One opened picture, and everything that the reader can do with it. */
 import { useEffect, useRef, useState } from "preact/hooks";
 import { runJob } from "../../browser/jobs.ts";
-import { call, callHost } from "../../browser/messages.ts";
+import { call } from "../../browser/messages.ts";
 import { spokenCaption, spokenText } from "../../browser/phrasing.ts";
 import { t } from "../../browser/strings.ts";
-import type { Feedback } from "../../shared/correction.ts";
-import { passage, quotationsOf, type Answered } from "../../shared/description.ts";
+import type { Answered } from "../../shared/description.ts";
 import { codeOf, type FailureCode } from "../../shared/failure.ts";
 import type { Opened, Worded } from "../../shared/protocol.ts";
+import { correcting, type CorrectingActions, type CorrectingState } from "./correcting.ts";
 
-export interface PictureState {
-  opened?: Opened;
-  additions: Worded[];
+export interface PictureState extends CorrectingState {
   answers: { question: string; answer: Worded & Answered }[];
   /** Whether the long description is still arriving. */
   telling: boolean;
   /** Questions that are not answered yet. */
   asking: number;
-  draft?: Feedback;
   busy: boolean;
-  notice: string;
   failure?: FailureCode;
 }
 
-export interface PictureActions {
+export interface PictureActions extends CorrectingActions {
   more(): void;
   ask(question: string): void;
-  edit(draft?: Feedback): void;
-  save(feedback: Feedback): void;
   copy(): void;
   /** All that was said, without the marker. */
   plainText(): string;
@@ -102,19 +96,23 @@ export function usePicture(load: () => Promise<Opened>, startWithMore: boolean):
     update({ telling: false });
   };
 
-  const edit = (draft?: Feedback): void => {
-    stopTelling();
-    update({ draft, notice: "" });
-    void call("backgroundInternal", "keepDraft", { key: latest.state.opened!.key, draft });
-  };
-
   const plainText = (): string => {
     const imageText = spokenText(latest.state.opened!.description);
     return [...said().map(spokenCaption), ...(imageText ? [`${t("shortTextMarker")} "${imageText}"`] : [])].join(" ");
   };
 
   const actions: PictureActions = {
-    edit,
+    ...correcting({
+      current: () => latest.state,
+      update,
+      load: () => load().then(withText),
+      // A picture is known again by its text too.
+      withPicture: (work) => latest.read.then(() => withPicture(work)),
+      perform(work) {
+        stopTelling();
+        perform(work);
+      },
+    }),
     plainText,
     more: () => void (latest.state.opened && more()),
     ask(question) {
@@ -127,27 +125,6 @@ export function usePicture(load: () => Promise<Opened>, startWithMore: boolean):
         update({ answers: [...latest.state.answers, { question, answer }] });
       });
     },
-    save: (feedback) =>
-      perform(async () => {
-        await latest.read;
-        const { description, untaught = description } = latest.state.opened!;
-        await withPicture(({ key }) => callHost("hostInternal", "correct", { key, feedback, original: untaught }));
-        edit(undefined);
-        const passages = [passage("user", "caption", feedback.caption), ...quotationsOf(description)];
-        const corrected = { kind: description.kind, passages, regions: [] };
-        update({
-          opened: { ...latest.state.opened!, untaught, description: corrected },
-          additions: [],
-          notice: t("saved"),
-        });
-        // The same words come back tied to regions, which "Describe more" goes on from.
-        await load()
-          .then(withText)
-          .then(
-            (opened) => update({ opened }),
-            () => undefined,
-          );
-      }),
     copy: () =>
       perform(async () => {
         await navigator.clipboard.writeText(plainText());

@@ -1,93 +1,17 @@
-import { compact, uniq } from "es-toolkit";
+import { orderBy, uniqBy } from "es-toolkit";
 import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { callHost } from "../../browser/messages.ts";
 import { t } from "../../browser/strings.ts";
-import type { StoredCorrection, StoredExemplar } from "../../learning/store.ts";
-import type { Feedback } from "../../shared/correction.ts";
 import * as store from "../../storage/corrections.ts";
 import { database } from "../../storage/database.ts";
 import { exportCorrections, importCorrections } from "../../storage/transfer.ts";
-import { Editor } from "../components/editor.tsx";
-import { Check } from "../components/fields.tsx";
-import { explain, useObjectUrl, useStored } from "../components/hooks.ts";
-import { Variants } from "./variants.tsx";
-
-/** Makes a change, says how it went, and has the model catch up. Resolves to whether it worked. */
-type Commit = (change: () => Promise<string | void>, removesFocus?: boolean) => Promise<boolean>;
+import { explain, useStored } from "../components/hooks.ts";
+import type { Commit } from "./commit.ts";
+import { CorrectionCard } from "./correction-card.tsx";
+import { WordList } from "./word-list.tsx";
 
 const PAGE = 25;
-
-function outcomeOf(lesson?: StoredExemplar): string {
-  if (!lesson || lesson.outcome === "pending") return t("outcomePending");
-  if (lesson.outcome === "rolledBack") return t("outcomeRolledBack");
-  return lesson.term ? t("outcomeTerm", lesson.term) : t("outcomeLearned");
-}
-
-function Item({
-  correction,
-  lesson,
-  commit,
-}: {
-  correction: StoredCorrection;
-  lesson?: StoredExemplar;
-  commit: Commit;
-}): JSX.Element {
-  const { id, caption, box, label, variants } = correction;
-  const url = useObjectUrl(async () => (await database.pictures.get(id))?.jpeg, [id]);
-  const [draft, setDraft] = useState<Feedback>();
-  const [expanded, setExpanded] = useState(false);
-  const editButton = useRef<HTMLButtonElement>(null);
-  const stopEditing = (): void => {
-    setDraft(undefined);
-    editButton.current?.focus();
-  };
-  return (
-    <li class="card correction">
-      {url && <img src={url} alt={t("correctedPicture", caption)} />}
-      <div class="stack">
-        <h3 id={id}>{caption}</h3>
-        <p class="quiet">{t("wasSaid", correction.original)}</p>
-        <p>{outcomeOf(lesson)}</p>
-        <div class="row" role="group" aria-labelledby={id}>
-          <button ref={editButton} onClick={() => setDraft({ caption, box, label })}>
-            {t("edit")}
-          </button>
-          <button onClick={() => commit(() => store.deleteCorrection(id).then(() => t("deleted")), true)}>
-            {t("delete")}
-          </button>
-          <Check
-            label={t("pin")}
-            value={correction.pinned}
-            onChange={(pinned) => commit(() => store.pinCorrection(id, pinned))}
-          />
-        </div>
-        {draft && (
-          <Editor
-            url={url}
-            regions={[]}
-            said={caption}
-            draft={draft}
-            onChange={setDraft}
-            onSave={async (feedback) =>
-              (await commit(() => store.editCorrection(id, feedback).then(() => t("saved")))) && stopEditing()
-            }
-            onCancel={stopEditing}
-          />
-        )}
-        {Boolean(variants?.length) && (
-          <details onToggle={({ currentTarget }) => setExpanded(currentTarget.open)}>
-            <summary>{t("variants", variants!.length)}</summary>
-            <p class="quiet">{t("variantsHint")}</p>
-            {expanded && (
-              <Variants correction={correction} onChange={(rated) => commit(() => store.rateVariants(id, rated))} />
-            )}
-          </details>
-        )}
-      </div>
-    </li>
-  );
-}
 
 async function download(): Promise<void> {
   const href = URL.createObjectURL(await exportCorrections());
@@ -95,23 +19,46 @@ async function download(): Promise<void> {
 }
 
 export function CorrectionList(): JSX.Element {
-  const corrections = useStored(() => database.corrections.orderBy("createdAt").reverse().toArray());
-  const lessons = useStored(() => database.lessons.toArray()) ?? [];
-  const [[notice, failed], setNotice] = useState(["", false] as [string, boolean]);
   const [shown, setShown] = useState(PAGE);
+  const stored = useStored(async () => {
+    const corrections = await database.corrections
+      .orderBy("createdAt")
+      .reverse()
+      .limit(shown + 1)
+      .toArray();
+    return { corrections, lessons: await database.lessons.bulkGet(corrections.map(({ id }) => id)) };
+  }, [shown]);
+  // They are gone from the disk, and can be brought back while this page is open.
+  const [deleted, setDeleted] = useState<store.WithPicture[]>([]);
+  const [notice, setNotice] = useState({ text: "", failed: false, count: 0 });
   const heading = useRef<HTMLHeadingElement>(null);
-  const terms = uniq(compact(lessons.map(({ term }) => term)));
+  const tell = (text: string, failed = false): void => setNotice(({ count }) => ({ text, failed, count: count + 1 }));
+  const fail = (error: unknown): void => tell(explain(error), true);
 
   const commit: Commit = async (change, removesFocus) => {
     try {
-      setNotice([(await change()) ?? "", false]);
+      tell(await change());
       if (removesFocus) heading.current!.focus();
       void callHost("hostInternal", "correctionsChanged");
       return true;
     } catch (error) {
-      setNotice([explain(error), true]);
+      fail(error);
       return false;
     }
+  };
+  const remove = async (id: string): Promise<string> => {
+    const taken = await store.deleteCorrection(id);
+    setDeleted((others) => [...others, ...taken]);
+    return t("deleted");
+  };
+  const restore = async (item: store.WithPicture): Promise<string> => {
+    await store.putCorrections([item]);
+    return t("restored");
+  };
+  const removeAll = async (): Promise<string> => {
+    await store.deleteAllCorrections();
+    setDeleted([]);
+    return t("deletedAll");
   };
   const importFile = (input: HTMLInputElement): void => {
     const [file] = input.files!;
@@ -119,15 +66,21 @@ export function CorrectionList(): JSX.Element {
     input.value = "";
   };
 
+  const { corrections = [], lessons = [] } = stored ?? {};
+  const cards = uniqBy(
+    [...corrections.slice(0, shown), ...deleted.map(({ correction }) => correction)],
+    ({ id }) => id,
+  );
+  const deletedAs = (id: string): store.WithPicture | undefined =>
+    corrections.some((own) => own.id === id) ? undefined : deleted.findLast(({ correction }) => correction.id === id);
+
   return (
     <section class="stack" aria-labelledby="corrections">
       <h2 id="corrections" tabIndex={-1} ref={heading}>
         {t("corrections")}
       </h2>
       <div class="row">
-        <button onClick={() => download().catch((error: unknown) => setNotice([explain(error), true]))}>
-          {t("export")}
-        </button>
+        <button onClick={() => download().then(() => tell(t("exported")), fail)}>{t("export")}</button>
         <label class="button">
           {t("import")}
           <input
@@ -136,32 +89,30 @@ export function CorrectionList(): JSX.Element {
             onChange={({ currentTarget }) => importFile(currentTarget)}
           />
         </label>
-        <button
-          onClick={() =>
-            confirm(t("resetConfirm")) && commit(() => store.deleteAllCorrections().then(() => t("deleted")))
-          }
-        >
-          {t("reset")}
-        </button>
+        <button onClick={() => confirm(t("resetConfirm")) && commit(removeAll)}>{t("reset")}</button>
       </div>
-      <p role="status" class={failed ? "problem" : "quiet"}>
-        {notice}
+      <p role="status" class={`pinned ${notice.failed ? "problem" : "quiet"}`}>
+        {/* A new node, since the same text again is not announced. */}
+        {notice.text && <span key={notice.count}>{notice.text}</span>}
       </p>
-      {corrections?.length === 0 && <p class="quiet">{t("noCorrections")}</p>}
-      {terms.length > 0 && <p>{t("learnedWords", terms.join(", "))}</p>}
+      {stored && !cards.length && <p class="quiet">{t("noCorrections")}</p>}
+      <WordList commit={commit} />
       <ul class="stack plain">
-        {corrections?.slice(0, shown).map((correction) => (
-          <Item
-            key={correction.id}
-            correction={correction}
-            lesson={lessons.find(({ id }) => id === correction.id)}
-            commit={commit}
-          />
-        ))}
+        {orderBy(cards, ["createdAt"], ["desc"]).map((correction) => {
+          const gone = deletedAs(correction.id);
+          return (
+            <CorrectionCard
+              key={correction.id}
+              correction={correction}
+              outcome={lessons.find((lesson) => lesson?.id === correction.id)?.outcome}
+              commit={commit}
+              onDelete={() => commit(() => remove(correction.id))}
+              onRestore={gone && (() => commit(() => restore(gone)))}
+            />
+          );
+        })}
       </ul>
-      {corrections && corrections.length > shown && (
-        <button onClick={() => setShown(shown + PAGE)}>{t("showMore")}</button>
-      )}
+      {corrections.length > shown && <button onClick={() => setShown(shown + PAGE)}>{t("showMore")}</button>}
     </section>
   );
 }

@@ -9,7 +9,7 @@ import { useObjectUrl } from "../components/hooks.ts";
 
 interface Props {
   correction: StoredCorrection;
-  onChange(variants: Variant[]): void;
+  onChange(variants: Variant[], notice: string): void;
 }
 
 function Thumbnail({
@@ -25,7 +25,7 @@ function Thumbnail({
       { picture: (await databaseStore.pictureOf(id))!, box },
       await databaseStore.pictureOf(variant.partner ?? ""),
     );
-    return changed && jpegOf(changed.picture);
+    return changed && jpegOf(changed);
   }, [variant.seed]);
   return url ? <img src={url} alt="" /> : null;
 }
@@ -33,7 +33,8 @@ function Thumbnail({
 export function Variants({ correction, onChange }: Props): JSX.Element {
   const variants = correction.variants!;
   const move = (index: number, by: number): void => {
-    if (variants[index + by]) onChange(variants.with(index, variants[index + by]).with(index + by, variants[index]));
+    const to = index + by;
+    if (variants[to]) onChange(variants.with(index, variants[to]).with(to, variants[index]), t("moved", to + 1));
   };
   return (
     <ol class="variants">
@@ -47,7 +48,10 @@ export function Variants({ correction, onChange }: Props): JSX.Element {
             aria-label={t("rating", index + 1)}
             value={variant.rating ?? ""}
             onChange={({ currentTarget: { value } }) =>
-              onChange(variants.with(index, { ...variant, rating: (value || undefined) as Variant["rating"] }))
+              onChange(
+                variants.with(index, { ...variant, rating: (value || undefined) as Variant["rating"] }),
+                t("rated", index + 1),
+              )
             }
           >
             <option value="">{t("unrated")}</option>
