@@ -33,7 +33,7 @@ export interface GraphOptions {
   frozen?: Weights;
   /** Whether to record derivatives towards the parameters that are inputs. */
   differentiable?: boolean;
-  /** The two have different operators for eight-bit weights. */
+  /** The two have different operators, and the GPU needs its pack arranged by gpu-pack.ts. */
   device?: Device;
 }
 
@@ -97,8 +97,8 @@ export class Graph {
   /** A tensor of the base model. It stays in the pack, and the runtime reads it from there. */
   packed(name: string): Value {
     const { dtype, shape, offset, length } = this.options.pack!.locate(name);
-    const dataType = { I8: DataType.INT8, F32: DataType.FLOAT }[dtype];
-    if (!dataType) throw new Error(`The tensor ${name} is ${dtype}, and graphs read only I8 and F32`);
+    const dataType = { I8: DataType.INT8, U8: DataType.UINT8, F32: DataType.FLOAT }[dtype];
+    if (!dataType) throw new Error(`The tensor ${name} is ${dtype}, and graphs read only I8, U8 and F32`);
     this.constants.set(name, {
       name,
       dims: shape.map(BigInt),
@@ -125,10 +125,6 @@ export class Graph {
 
   toFloat(value: Value): Value {
     return this.op("Cast", [value], { to: DataType.FLOAT });
-  }
-
-  toBytes(value: Value): Value {
-    return this.op("Cast", [value], { to: DataType.UINT8 });
   }
 
   /** Whether a gradient must flow through this value. */

@@ -1,6 +1,7 @@
 import { mapValues } from "es-toolkit";
+import { GPU_BLOCK } from "./gpu-pack.ts";
 import type { Graph, Value } from "./graph.ts";
-import { add, addRow, matmul, mul, similarities, softmax } from "./ops.ts";
+import { add, addRow, matmul, mul, similarities, softmax, transpose } from "./ops.ts";
 import { zeros, type Weights } from "./tensor.ts";
 
 export interface LinearOptions {
@@ -18,7 +19,7 @@ export function packedLinear(g: Graph, x: Value, name: string, options: LinearOp
   const [weight, scale] = [g.packed(`${name}.weight`), g.packed(`${name}.scale`)];
   const bias = `${name}.bias` in g.options.pack!.entries ? [g.packed(`${name}.bias`)] : [];
   const biased = (product: Value): Value => [product, ...bias].reduce((a, b) => g.op("Add", [a, b]));
-  if (g.options.device === "gpu") return biased(blockProduct(g, x, weight, scale));
+  if (g.options.device === "gpu") return biased(blockProduct(g, x, name, weight, scale));
   const y = options.unevenRows
     ? biased(rowScaledProduct(g, x, weight, scale))
     : g.op("DynamicQuantizeMatMul", [x, weight, scale, "", ...bias]);
@@ -39,16 +40,16 @@ function rowScaledProduct(g: Graph, x: Value, weight: Value, scale: Value): Valu
   return g.op("Mul", [g.op("DynamicQuantizeMatMul", [even, weight, scale]), peaks]);
 }
 
-const GPU_BLOCK = 32;
-const GPU_ZERO_POINT = 128;
-
-/** WebGPU wants unsigned bytes, as blocks along each output. The runtime rearranges them once, when it loads. */
-function blockProduct(g: Graph, x: Value, weight: Value, scale: Value): Value {
-  const [K, N] = g.options.pack!.locate(weight).shape;
-  const unsigned = g.toBytes(g.op("Add", [g.toFloat(weight), g.scalar(GPU_ZERO_POINT)]));
-  const blocks = g.op("Reshape", [g.op("Transpose", [unsigned], { perm: [1, 0] }), g.integers([N, -1, GPU_BLOCK])]);
+function blockProduct(g: Graph, x: Value, name: string, weight: Value, scale: Value): Value {
+  const [K, N] = sizesOf(g, name);
   const scales = g.op("Tile", [g.op("Reshape", [scale, g.integers([N, 1])]), g.integers([1, K / GPU_BLOCK])]);
-  return g.op("MatMulNBits", [x, blocks, scales], { K, N, bits: 8, block_size: GPU_BLOCK });
+  return g.op("MatMulNBits", [x, weight, scales], { K, N, bits: 8, block_size: GPU_BLOCK });
+}
+
+/** Of a packed layer, however its bytes are arranged. */
+function sizesOf({ options: { pack } }: Graph, name: string): [inputs: number, outputs: number] {
+  const [outputs] = pack!.locate(`${name}.scale`).shape;
+  return [pack!.locate(`${name}.weight`).length / outputs, outputs];
 }
 
 export interface Lora {
@@ -60,7 +61,7 @@ export interface Lora {
 
 /** A packed layer plus low-rank adapters (LoRA). Feeding an adapter with rank 0 switches it off. */
 export function loraLinear(g: Graph, x: Value, name: string, adapters: Lora[], options?: LinearOptions): Value {
-  const [inputs, outputs] = g.options.pack!.locate(`${name}.weight`).shape;
+  const [inputs, outputs] = sizesOf(g, name);
   return adapters.reduce(
     (y, { name: adapter, rank, gate }) => {
       const narrow = matmul(g, x, g.parameter(`${adapter}/${name}.narrow`, [inputs, rank], 0.6 / Math.sqrt(inputs)));
@@ -87,8 +88,12 @@ export function dense(g: Graph, x: Value, name: string, inputs: number, outputs:
   return addRow(g, product, g.parameter(`${name}.bias`, [1, outputs]));
 }
 
-/** q [..., rows, size], k and v [..., keys, size], bias [rows, keys] */
+/** q [..., rows, size], k and v [..., keys, size], bias [rows, keys]. On the GPU, "..." must be two axes. */
 export function attend(g: Graph, q: Value, k: Value, v: Value, scale: number, bias?: Value): Value {
-  const scores = similarities(g, q, k, scale);
+  // WebGPU lacks the fused product, and the runtime would fetch its operands back to the CPU in every layer.
+  const scores =
+    g.options.device === "gpu"
+      ? matmul(g, mul(g, q, g.scalar(scale)), transpose(g, k, [0, 1, 3, 2]))
+      : similarities(g, q, k, scale);
   return matmul(g, softmax(g, bias ? add(g, scores, bias) : scores), v);
 }

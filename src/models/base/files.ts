@@ -1,5 +1,7 @@
 /** The names of all model files, and reading them. */
 import { without } from "es-toolkit";
+import { arrangeForGpu } from "../../onnx/gpu-pack.ts";
+import type { Device } from "../../onnx/graph.ts";
 import { Safetensors } from "../../onnx/safetensors.ts";
 import type { Weights } from "../../onnx/tensor.ts";
 import { COLUMN_MODEL, OCR_MODELS, type OcrModel } from "../../shared/languages.ts";
@@ -55,6 +57,11 @@ export const roleOf = (name: string): PackedRole | undefined =>
   ROLES.find((role) => PACKS[role].some((pack) => pack === name));
 
 export const parseJson = <Parsed>(bytes: Uint8Array): Parsed => JSON.parse(new TextDecoder().decode(bytes));
+
+export async function packFor(files: ModelFiles, name: PackName, device?: Device): Promise<Safetensors> {
+  const pack = new Safetensors(await files(name));
+  return device === "gpu" ? arrangeForGpu(pack) : pack;
+}
 
 /** Weights that were trained on another model often have the right shapes, and would give fluent nonsense. */
 export function checkBaseModel(name: string, file: Safetensors, role: ModelRole): Safetensors {

@@ -40,8 +40,9 @@ function selfAttention(g: Graph, qkv: Value, { hidden_size: width, num_attention
     return reshape(g, g.op("MultiHeadAttention", inputs, { num_heads: heads }), [-1, width]);
   }
   const size = width / heads;
-  const [q, k, v] = split(g, transpose(g, reshape(g, qkv, [-1, 3 * heads, size]), [1, 0, 2]), 0, [heads, heads, heads]);
-  return reshape(g, transpose(g, attend(g, q, k, v, size ** -0.5), [1, 0, 2]), [-1, width]);
+  const byHead = transpose(g, reshape(g, qkv, [1, -1, 3 * heads, size]), [0, 2, 1, 3]);
+  const [q, k, v] = split(g, byHead, 1, [heads, heads, heads]);
+  return reshape(g, transpose(g, attend(g, q, k, v, size ** -0.5), [0, 2, 1, 3]), [-1, width]);
 }
 
 type Tensors = Record<string, Storable>;

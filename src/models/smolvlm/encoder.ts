@@ -3,9 +3,9 @@ import type { Picture } from "../../image/picture.ts";
 import { Graph, type Device } from "../../onnx/graph.ts";
 import { rankZeroLoras, zeroParameters } from "../../onnx/layers.ts";
 import type { Feeds, Runtime, Session } from "../../onnx/runtime.ts";
-import { Safetensors } from "../../onnx/safetensors.ts";
+import type { Safetensors } from "../../onnx/safetensors.ts";
 import { ints, type Weights } from "../../onnx/tensor.ts";
-import type { ModelFiles } from "../base/files.ts";
+import { packFor, type ModelFiles } from "../base/files.ts";
 import { resizeGrid } from "../base/grid.ts";
 import type { Encoding, ImageEncoder, Resolution } from "../base/vision-language.ts";
 import { configOf, patchesOf } from "../siglip/tower.ts";
@@ -22,7 +22,7 @@ export class SmolVlmEncoder implements ImageEncoder {
   ) {}
 
   static async load(runtime: Runtime, files: ModelFiles, student?: Weights, device?: Device): Promise<SmolVlmEncoder> {
-    const pack = new Safetensors(await files("vision.int8"));
+    const pack = await packFor(files, "vision.int8", device);
     const graph = new Graph({ pack, device });
     const session = await runtime(graph, vision(graph));
     // WebGPU aborts on empty tensors.
