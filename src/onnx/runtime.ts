@@ -13,23 +13,31 @@ export interface Session {
 /** Turns a graph and its named outputs into something that runs. */
 export type Runtime = (graph: Graph, outputs: Record<string, Value>) => Promise<Session>;
 
+type Library = Pick<typeof Ort, "InferenceSession" | "Tensor">;
+
 /** The same wrapper serves onnxruntime-web and onnxruntime-node. */
-export function createRuntime(
-  ort: Pick<typeof Ort, "InferenceSession" | "Tensor">,
-  options: Ort.InferenceSession.SessionOptions = {},
-): Runtime {
+export function createRuntime(ort: Library, options: Ort.InferenceSession.SessionOptions = {}): Runtime {
+  // Apart from the function below, so that a session does not keep its graph's pack alive.
   const wrap = (session: Ort.InferenceSession): Session => ({
-    async run(feeds) {
-      const outputs = await session.run(mapValues(feeds, ({ data, dims }) => new ort.Tensor(data, dims)));
-      return mapValues(outputs, ({ data, dims }) => ({ data: data as Float32Array, dims }));
-    },
+    run: async (feeds) => fromOrt(await session.run(toOrt(ort, feeds))),
     release: () => session.release(),
   });
-  return async (graph, outputs) => {
-    const { pack } = graph.options;
-    const externalData = pack ? [{ path: PACK_PATH, data: pack.bytes }] : [];
-    return wrap(
-      await ort.InferenceSession.create(graph.serialize(outputs), { logSeverityLevel: 3, externalData, ...options }),
-    );
-  };
+  return async (graph, outputs) => wrap(await ortSession(ort, graph, outputs, options));
 }
+
+export function ortSession(
+  ort: Library,
+  graph: Graph,
+  outputs: Record<string, Value>,
+  options: Ort.InferenceSession.SessionOptions,
+): Promise<Ort.InferenceSession> {
+  const { pack } = graph.options;
+  const externalData = pack ? [{ path: PACK_PATH, data: pack.bytes }] : [];
+  return ort.InferenceSession.create(graph.serialize(outputs), { logSeverityLevel: 3, externalData, ...options });
+}
+
+export const toOrt = (ort: Library, feeds: Feeds): Record<string, Ort.Tensor> =>
+  mapValues(feeds, ({ data, dims }) => new ort.Tensor(data, dims));
+
+export const fromOrt = (outputs: Record<string, Ort.Tensor>): Weights =>
+  mapValues(outputs, ({ data, dims }) => ({ data: data as Float32Array, dims }));

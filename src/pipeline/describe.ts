@@ -81,7 +81,7 @@ export class Describer {
     const vocabulary = vocabularyOf(parseJson(await files("vocabulary.json")));
     const captioner = new Captioner(model, planner, lexicon, vocabulary);
     const namer = {
-      encoder: await SiglipImageEncoder.load(runtime, files),
+      encoder: await SiglipImageEncoder.load(runtime, files, options?.accelerate),
       scorer: await LabelScorer.load(runtime, files, lexicon),
     };
     const graph = new Graph({ frozen: await weightsOf(files, "appearance.safetensors") });

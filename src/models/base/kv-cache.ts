@@ -1,5 +1,5 @@
-import type { Session } from "../../onnx/runtime.ts";
-import { floats, ints, row, type Floats, type Weights } from "../../onnx/tensor.ts";
+import { floats, ints, row, type Floats } from "../../onnx/tensor.ts";
+import type { Part } from "./parts.ts";
 import { layOut, pathOf, type Branch, type RowPath } from "./rows.ts";
 
 /** What the decoder expects after a branch. */
@@ -10,16 +10,17 @@ export interface Prediction {
   hidden: Float32Array;
 }
 
+let decodings = 0;
+
 /** A decoder's keys and values, as a tree: rows are only appended, and beams that share a beginning share its rows. */
 export class KvCache {
   readonly start: RowPath;
+  private readonly decoding = decodings++;
   private buffer: Float32Array;
 
   constructor(
-    private readonly session: Session,
+    private readonly decoder: Part<"decoder">,
     public entries: Floats,
-    /** The LoRA, where it is an input of the graph. */
-    private readonly lora: Weights,
   ) {
     this.start = pathOf(entries.dims[0]);
     this.buffer = entries.data;
@@ -30,7 +31,8 @@ export class KvCache {
     const cached = this.entries.dims[0];
     const { feeds, paths } = layOut(branches, cached);
     const wanted = ints(paths.map((path) => path.at(-1)! - cached));
-    const { logits, hidden, entries } = await this.session.run({ ...feeds, ...this.lora, cache: this.entries, wanted });
+    const step = { feeds: { ...feeds, wanted }, cache: this.entries, decoding: this.decoding };
+    const { logits, hidden, entries } = await this.decoder(step);
     this.append(entries.data, feeds.embedded.dims[0]);
     return paths.map((path, index) => ({ path, logits: row(logits, index), hidden: row(hidden, index) }));
   }

@@ -7,6 +7,7 @@ import type { Exchange } from "../../shared/description.ts";
 import type { ModelFiles, PackName } from "./files.ts";
 import type { Bytes, ReadHubFile } from "./hub.ts";
 import type { KvCache } from "./kv-cache.ts";
+import type { Accelerate, Resolution } from "./parts.ts";
 
 export interface ModelSpec {
   /** The chat template, in order. The picture's tokens follow `beforeImage`, and the question `afterImage`. */
@@ -22,16 +23,13 @@ export interface ModelSizes {
   tokenWidth: number;
 }
 
-/** "low" runs the distilled student, for regions and captions. "full" runs the stock tower, for text and questions. */
-export type Resolution = "low" | "full";
-
 /** Two square grids, row by row over the picture. */
-export interface Encoding {
+export type Encoding = {
   /** [patches, patchWidth] */
   patches: Floats;
   /** [image tokens, tokenWidth] */
   tokens: Floats;
-}
+};
 
 export interface ImageEncoder {
   encode(picture: Picture, resolution: Resolution): Promise<Encoding>;
@@ -62,8 +60,7 @@ export interface VisionLanguageModel extends ImageEncoder {
 export interface LoadOptions {
   /** Loads none of our own weights, as training needs. */
   stock?: boolean;
-  /** Lets the extension move the vision tower to a GPU. */
-  wrapEncoder?(encoder: ImageEncoder): ImageEncoder;
+  accelerate?: Accelerate;
 }
 
 /** How to install, load and train one family of models. */
@@ -74,6 +71,8 @@ export interface ModelFamily {
   loadTokenizer(files: ModelFiles): Promise<Tokenizer>;
   /** The vision tower alone. Without a student, only full resolution is of use. */
   loadEncoder(runtime: Runtime, files: ModelFiles, student?: Weights, device?: Device): Promise<ImageEncoder>;
+  /** The decoder for a GPU. Its further output, `grown`, is the next step's cache, and so can stay there. */
+  gpuDecoderGraph(files: ModelFiles): Promise<{ graph: Graph; outputs: Record<string, Value> }>;
   /** The decoder, differentiable towards its LoRA. rows.ts lists its inputs. */
   decoderGraph(files: ModelFiles): Promise<{ graph: Graph; logits: Value }>;
   /** The vision tower at low resolution, differentiable towards the student. */

@@ -2,15 +2,16 @@
 import { range } from "es-toolkit";
 import { area, cells, overlap, type Box } from "../../image/geometry.ts";
 import type { Picture } from "../../image/picture.ts";
-import { Graph, type Value } from "../../onnx/graph.ts";
+import { Graph, type Device, type Value } from "../../onnx/graph.ts";
 import { attend, packedLinear } from "../../onnx/layers.ts";
 import { add, gelu, reshape, split, transpose } from "../../onnx/ops.ts";
 import { quantize } from "../../onnx/quantize.ts";
 import type { Runtime, Session } from "../../onnx/runtime.ts";
 import { Safetensors } from "../../onnx/safetensors.ts";
 import { dot, floats, row, stack, type Floats } from "../../onnx/tensor.ts";
-import type { ModelFiles, PackName } from "../base/files.ts";
+import { packFor, type ModelFiles, type PackName } from "../base/files.ts";
 import { pinOf, type Bytes, type ReadHubFile } from "../base/hub.ts";
+import { onCpu, type Part } from "../base/parts.ts";
 import { SIGLIP } from "./spec.ts";
 import { packedNorm, patchesOf, tower, TowerPacker } from "./tower.ts";
 
@@ -19,23 +20,22 @@ const GRID = cells(SIGLIP.imageSize / SIGLIP.patchSize);
 
 export class SiglipImageEncoder {
   private constructor(
-    private readonly tower: Session,
+    private readonly tower: Part<"namer">,
     private readonly head: Session,
   ) {}
 
-  static async load(runtime: Runtime, files: ModelFiles): Promise<SiglipImageEncoder> {
-    const pack = new Safetensors(await files("namer.int8"));
-    const [g, head] = [new Graph({ pack }), new Graph({ pack })];
-    const patches = tower(g, add(g, packedLinear(g, g.input("pixels"), "embed"), g.packed("places")));
+  static async load(runtime: Runtime, files: ModelFiles, accelerate = onCpu): Promise<SiglipImageEncoder> {
+    const pack = await packFor(files, "namer.int8");
+    const head = new Graph({ pack });
     return new SiglipImageEncoder(
-      await runtime(g, { entries: packedLinear(g, patches, "head.kv") }),
+      accelerate("namer", await loadSiglipTower(runtime, pack)),
       await runtime(head, { embeddings: attentionPool(head, head.input("entries"), head.input("mask")) }),
     );
   }
 
   /** [patches, 2·width]: the keys and values that `pool` attends to. */
   async encode(picture: Picture): Promise<Floats> {
-    return (await this.tower.run({ pixels: patchesOf(picture, SIGLIP.imageSize, SIGLIP.patchSize) })).entries;
+    return (await this.tower(picture)).entries;
   }
 
   /** [boxes, width], each of unit length. */
@@ -47,6 +47,13 @@ export class SiglipImageEncoder {
   async embed(picture: Picture, boxes: Box[]): Promise<Floats> {
     return this.pool(await this.encode(picture), boxes);
   }
+}
+
+export async function loadSiglipTower(runtime: Runtime, pack: Safetensors, device?: Device): Promise<Part<"namer">> {
+  const g = new Graph({ pack, device });
+  const patches = tower(g, add(g, packedLinear(g, g.input("pixels"), "embed"), g.packed("places")));
+  const session = await runtime(g, { entries: packedLinear(g, patches, "head.kv") });
+  return (picture) => session.run({ pixels: patchesOf(picture, SIGLIP.imageSize, SIGLIP.patchSize) });
 }
 
 /** One learned query attends to the patches. Each row of `mask` [boxes, patches] hides those outside a box. */

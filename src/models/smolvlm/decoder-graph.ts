@@ -55,6 +55,9 @@ export function decoder(g: Graph): Record<"logits" | "hidden" | "entries", Value
   return { logits: packedLinear(g, hidden, "head", { floatGradient: true }), hidden, entries: attention.entries() };
 }
 
+export const grownCache = (g: Graph, entries: Value): Value =>
+  concat(g, g.input("cache"), g.op("Squeeze", [entries, g.integers([0])]), 0);
+
 function pointer(g: Graph, width: number): Value {
   const cues = matmul(g, g.input("cues"), g.parameter("caption/cues", [CUE_WIDTH, width], 0.02));
   const narrow = matmul(g, g.input("features"), g.parameter("caption/features.narrow", [width, FEATURE_RANK], 0.3));
@@ -73,7 +76,10 @@ function cachedAttention(g: Graph, config: DecoderConfig): { at(layer: number, q
   // Query heads that share a key head are stacked as rows, so keys and values need no repeating.
   const mask = g.op("Tile", [g.input("mask"), g.integers([heads / shared, 1])]);
   const byHead = g.op("Unsqueeze", [transpose(g, g.input("cache"), [1, 0, 2]), g.integers([0])]);
-  const cached = split(g, byHead, 1, Array<number>(2 * config.num_hidden_layers).fill(shared));
+  // One split would have more outputs than a shader may.
+  const cached = range(2 * config.num_hidden_layers).map((slot) =>
+    g.op("Slice", [byHead, g.integers([slot * shared]), g.integers([(slot + 1) * shared]), g.integers([1])]),
+  );
   const fresh: Value[] = [];
   return {
     at(layer, qkv) {

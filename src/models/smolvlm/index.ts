@@ -1,9 +1,9 @@
 import { Graph } from "../../onnx/graph.ts";
 import { quantize } from "../../onnx/quantize.ts";
 import { encodeSafetensors, Safetensors } from "../../onnx/safetensors.ts";
-import { parseJson } from "../base/files.ts";
+import { packFor, parseJson, weightsOf } from "../base/files.ts";
 import type { ModelFamily } from "../base/vision-language.ts";
-import { decoder, packDecoder, type DecoderConfig } from "./decoder-graph.ts";
+import { decoder, grownCache, packDecoder, type DecoderConfig } from "./decoder-graph.ts";
 import { SmolVlmEncoder, VisionFeeds } from "./encoder.ts";
 import { SmolVlm } from "./model.ts";
 import { LOW_RESOLUTION, SMOLVLM_SPEC } from "./spec.ts";
@@ -28,6 +28,13 @@ export const SMOLVLM: ModelFamily = {
       "embeddings.int8": encodeSafetensors(quantize("embeddings", embeddings, "table")),
       "tokenizer.json": tokenizer,
     };
+  },
+
+  async gpuDecoderGraph(files) {
+    const frozen = await weightsOf(files, "caption.safetensors");
+    const graph = new Graph({ pack: await packFor(files, "decoder.int8", "gpu"), frozen, device: "gpu" });
+    const outputs = decoder(graph);
+    return { graph, outputs: { ...outputs, grown: grownCache(graph, outputs.entries) } };
   },
 
   async decoderGraph(files) {

@@ -3,20 +3,14 @@ import { range } from "es-toolkit";
 import type { Picture } from "../../image/picture.ts";
 import { Graph } from "../../onnx/graph.ts";
 import { rankZeroLoras } from "../../onnx/layers.ts";
-import type { Runtime, Session } from "../../onnx/runtime.ts";
+import type { Runtime } from "../../onnx/runtime.ts";
 import { Safetensors } from "../../onnx/safetensors.ts";
-import { row, zeros, type Floats, type Weights } from "../../onnx/tensor.ts";
+import { row, zeros, type Floats } from "../../onnx/tensor.ts";
 import { weightsOf, type ModelFiles } from "../base/files.ts";
 import { KvCache } from "../base/kv-cache.ts";
+import { onCpu, type Part, type Resolution } from "../base/parts.ts";
 import { rowsOf, type Row } from "../base/rows.ts";
-import type {
-  Encoding,
-  ImageEncoder,
-  LoadOptions,
-  Resolution,
-  Tokenizer,
-  VisionLanguageModel,
-} from "../base/vision-language.ts";
+import type { Encoding, LoadOptions, Tokenizer, VisionLanguageModel } from "../base/vision-language.ts";
 import { decoder, decoderConfig } from "./decoder-graph.ts";
 import { SmolVlmEncoder } from "./encoder.ts";
 import { SMOLVLM_SPEC } from "./spec.ts";
@@ -29,11 +23,9 @@ export class SmolVlm implements VisionLanguageModel {
   private lastPrefix?: { image: Floats; entries: Floats };
 
   private constructor(
-    private readonly encoder: ImageEncoder,
-    private readonly decoder: Session,
+    private readonly vision: Part<"vision">,
+    private readonly decoder: Part<"decoder">,
     readonly tokenizer: Tokenizer,
-    /** Switches the LoRA off in the stock model, where it is an input of the graph. */
-    private readonly lora: Weights,
     private readonly empty: Floats,
   ) {}
 
@@ -45,17 +37,20 @@ export class SmolVlm implements VisionLanguageModel {
     const graph = new Graph({ pack, frozen });
     const session = await runtime(graph, decoder(graph));
     const { num_hidden_layers: layers, num_key_value_heads: heads, head_dim: size } = decoderConfig(pack);
+    // Switches the LoRA off in the stock model, where it is an input of the graph.
+    const lora = rankZeroLoras(graph);
+    const { accelerate = onCpu } = options;
     return new SmolVlm(
-      options.wrapEncoder?.(encoder) ?? encoder,
-      session,
+      accelerate("vision", ({ picture, resolution }) => encoder.encode(picture, resolution)),
+      accelerate("decoder", ({ feeds, cache }) => session.run({ ...feeds, ...lora, cache })),
       await SmolVlmTokenizer.load(files),
-      rankZeroLoras(graph),
       zeros(0, 2 * layers * heads, size),
     );
   }
 
-  encode(picture: Picture, resolution: Resolution): Promise<Encoding> {
-    return this.encoder.encode(picture, resolution);
+  async encode(picture: Picture, resolution: Resolution): Promise<Encoding> {
+    const { patches, tokens } = await this.vision({ picture, resolution });
+    return { patches, tokens };
   }
 
   async prefix(image: Floats): Promise<Floats> {
@@ -69,7 +64,7 @@ export class SmolVlm implements VisionLanguageModel {
   }
 
   async continue(image: Floats): Promise<KvCache> {
-    return new KvCache(this.decoder, await this.prefix(image), this.lora);
+    return new KvCache(this.decoder, await this.prefix(image));
   }
 
   prompt(question = "", opening = "", earlier?: Exchange): number[] {
@@ -84,7 +79,7 @@ export class SmolVlm implements VisionLanguageModel {
   }
 
   private async prefill(entries: Floats, rows: Row[]): Promise<Floats> {
-    const cache = new KvCache(this.decoder, entries, this.lora);
+    const cache = new KvCache(this.decoder, entries);
     await cache.extend([{ after: cache.start, rows }]);
     return structuredClone(cache.entries);
   }

@@ -12,7 +12,7 @@ import type { Answered, Description, Exchange, Style, Told } from "../../shared/
 import { failure } from "../../shared/failure.ts";
 import type { Augmentation } from "../../shared/settings.ts";
 import { databaseStore } from "../../storage/database-store.ts";
-import { Accelerator } from "./accelerator.ts";
+import { accelerateWith } from "./accelerator.ts";
 import { openGpu } from "./gpu.ts";
 import { withHeartbeat } from "./heartbeat.ts";
 
@@ -37,9 +37,7 @@ export class Engine {
 
   async load(onAlive: () => void): Promise<void> {
     const runtime = withHeartbeat(this.runtime, onAlive);
-    const describer = await Describer.load(runtime, modelFiles, {
-      wrapEncoder: (cpu) => new Accelerator(cpu, openGpu),
-    });
+    const describer = await Describer.load(runtime, modelFiles, { accelerate: accelerateWith(openGpu) });
     this.describer = describer;
     this.learning = new LearningDriver(databaseStore, { runtime, files: modelFiles, describer }, () => this.quiet());
   }
