@@ -1,3 +1,7 @@
+import { codeOf } from "../shared/failure.ts";
+
+const NO_MEMORY = "There is not enough memory for the models. Close some programs, and try again.";
+
 /** Runs a command from the folder where it was typed, and turns any failure into one line and an exit code. */
 export async function runCommand(synopsis: string, main: (usage: Error) => Promise<void>): Promise<void> {
   const usage = new Error(`Usage: ${synopsis}`);
@@ -6,7 +10,7 @@ export async function runCommand(synopsis: string, main: (usage: Error) => Promi
   try {
     await main(usage);
   } catch (error) {
-    console.error((error as Error).message);
+    console.error(codeOf(error) === "failNoMemory" ? NO_MEMORY : (error as Error).message);
     process.exitCode = 1;
   }
 }

@@ -3,6 +3,7 @@ import { proxy, wrap, type Remote } from "comlink";
 import browser from "webextension-polyfill";
 import { codeOf, failure, type FailureCode } from "../../shared/failure.ts";
 import type { Engine } from "../worker/engine.ts";
+import { CrashGuard } from "./crash-guard.ts";
 
 const IDLE_MS = 3 * 60_000;
 /** Firefox ends an event page after 30 s without an API call. */
@@ -21,6 +22,8 @@ export class Supervisor {
   phase: "asleep" | "loading" | "ready" | "failed" = "asleep";
   failure?: FailureCode;
   private handle?: WorkerHandle;
+  private readonly guard = new CrashGuard(localStorage);
+  private ranOutOfMemory = false;
   private calls = 0;
   /** It doubles after each hang, in case the machine is only slow. */
   private patience = SILENT_CHECKS;
@@ -29,6 +32,11 @@ export class Supervisor {
   constructor(private readonly events: { started(): void; slept(): void }) {}
 
   async use<Result>(work: (engine: Remote<Engine>) => Promise<Result>): Promise<Result> {
+    const refusal = !this.handle && this.guard.refusal();
+    if (refusal) {
+      [this.phase, this.failure] = ["failed", refusal];
+      throw failure(refusal);
+    }
     const handle = (this.handle ??= this.start());
     clearTimeout(this.idle);
     this.calls++;
@@ -36,7 +44,7 @@ export class Supervisor {
       return await Promise.race([handle.ready.then(() => work(handle.engine)), handle.died]);
     } catch (error) {
       // After an error of its own, such as running out of memory, the runtime cannot be trusted.
-      if (codeOf(error) !== "failUnknown" && this.phase === "ready") throw error;
+      if (!["failUnknown", "failNoMemory"].includes(codeOf(error)) && this.phase === "ready") throw error;
       const code = codeOf(error) === "failUnknown" ? "failCrashed" : codeOf(error);
       if (code === "failCrashed") console.error(error);
       this.stop(handle, code);
@@ -54,10 +62,16 @@ export class Supervisor {
   private stop(handle: WorkerHandle, code?: FailureCode): void {
     handle.end();
     if (this.handle !== handle) return;
+    if (code === "failNoMemory") {
+      // The first time, it may have been only learning or one large picture that did not fit.
+      if (this.phase === "loading" || this.ranOutOfMemory) this.guard.rest(code);
+      this.ranOutOfMemory = true;
+    } else if (code !== "failCrashed") this.guard.clear();
     [this.handle, this.phase, this.failure] = [undefined, code ? "failed" : "asleep", code];
   }
 
   private start(): WorkerHandle {
+    this.guard.loading();
     const worker = new Worker("/worker.js", { type: "module" });
     const engine = wrap<Engine>(worker);
     let die!: () => void;
@@ -79,7 +93,9 @@ export class Supervisor {
         void navigator.locks.request(await engine.holdLock(), die);
         await engine.load(proxy(() => void (silent = 0)));
         this.phase = "ready";
-        this.events.started();
+        this.guard.clear();
+        // What starts by itself is learning, which would run out again and take describing down with it.
+        if (!this.ranOutOfMemory) this.events.started();
       })(),
       end() {
         clearInterval(watchdog);
