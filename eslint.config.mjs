@@ -10,7 +10,7 @@ const PORTABLE = [
   ["src/onnx", "src/english"],
   ["src/models/base"],
   ["src/models/siglip"],
-  ["src/models/smolvlm", "src/models/t5"],
+  ["src/models/smolvlm", "src/models/t5", "src/models/setup"],
   ["src/models"],
   ["src/pipeline/regions", "src/pipeline/text"],
   ["src/pipeline/caption"],

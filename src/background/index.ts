@@ -1,9 +1,9 @@
 import browser from "webextension-polyfill";
 import { lacksShortcuts, shortcuts } from "../browser/commands.ts";
 import { call, callPage, deliver, serve } from "../browser/messages.ts";
-import { packsBundled, privateStore } from "../browser/model-files.ts";
+import { privateStore, stillToGet } from "../browser/model-files.ts";
 import { t } from "../browser/strings.ts";
-import { missingRoles, removeOutdated } from "../models/packs.ts";
+import { ESSENTIAL, removeOutdated } from "../models/packs.ts";
 import type { Command } from "../shared/protocol.ts";
 import { siteOf } from "../shared/settings.ts";
 import { runCommand } from "./commands.ts";
@@ -64,7 +64,7 @@ browser.runtime.onInstalled.addListener(async ({ reason }) => {
   browser.contextMenus.create({ id: "describe-tab", title: t("describeTab"), contexts: ["action"] });
   await removeOutdated(privateStore);
   // After an update that changes the models, the page says what there is to download, and waits to be asked.
-  const needsModels = !packsBundled && (await missingRoles(privateStore)).length > 0;
+  const needsModels = (await stillToGet(ESSENTIAL)).length > 0;
   const needsKeys = reason === "update" && (await lacksShortcuts());
   if (!needsModels && !needsKeys && (await browser.storage.local.get("welcomed")).welcomed) return;
   await browser.storage.local.set({ welcomed: true });

@@ -1,15 +1,12 @@
 import envPaths from "env-paths";
 import { memoize } from "es-toolkit";
-import { openAsBlob } from "node:fs";
-import { readdir } from "node:fs/promises";
 import { createRequire } from "node:module";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { FROM_PACKAGES, roleOf, type ModelFiles, type PackedRole, type PackName } from "../models/base/files.ts";
-import { downloadBytes, folderSource, hubSource, type ModelRole, type Source } from "../models/base/hub.ts";
-import { install, isInstalled, removeOutdated, storedName } from "../models/packs.ts";
+import type { ModelRole, Source } from "../models/base/hub.ts";
+import { ESSENTIAL, missingRoles, storedName } from "../models/packs.ts";
 import { folderStore } from "./folder-store.ts";
-import { Progress } from "./progress.ts";
 
 export const PATHS = envPaths("altogether", { suffix: "" });
 export const CACHE = process.env.ALTOGETHER_CACHE ?? PATHS.cache;
@@ -18,11 +15,14 @@ export const TRAINED_FOLDER = fileURLToPath(new URL("../../models", import.meta.
 const packFolder = path.join(CACHE, "packs");
 const packs = folderStore(packFolder);
 
-/** Files of one model are often asked for together, and must share one download. */
-const ensureInstalled = memoize(async (role: PackedRole): Promise<void> => {
-  if (await isInstalled(role, packs)) return;
-  await removeOutdated(packs);
-  await install(role, await sourceOf(role), packs);
+/** Loaded only when it is needed, so that the libraries for downloading do not slow every start. */
+const installer = (): Promise<typeof import("./install.ts")> => import("./install.ts");
+
+const REWRITER: PackedRole[] = ["rewriter"];
+
+/** Files are often asked for together, and must share one download, whose whole size is said first. */
+const ensureInstalled = memoize(async (roles: PackedRole[]): Promise<void> => {
+  if ((await missingRoles(roles, packs)).length) await (await installer()).installInto(packFolder, roles);
 });
 
 /** Where a model file is, after downloading and building it if need be. */
@@ -33,7 +33,7 @@ export async function modelPath(name: Parameters<ModelFiles>[0]): Promise<string
   }
   const role = roleOf(name);
   if (!role) return path.join(TRAINED_FOLDER, name);
-  await ensureInstalled(role);
+  await ensureInstalled(ESSENTIAL.includes(role) ? ESSENTIAL : REWRITER);
   return path.join(packFolder, storedName(name as PackName));
 }
 
@@ -42,14 +42,4 @@ export const modelFiles: ModelFiles = async (name) => {
   return folderStore(dir).get(base);
 };
 
-export async function sourceOf(role: ModelRole): Promise<Source> {
-  const folder = process.env.ALTOGETHER_MODELS;
-  if (!folder) {
-    const progress = new Progress(`Downloading the ${role} (MB)`, downloadBytes(role) / 1e6);
-    return hubSource(packs, (bytes) => progress.advance(bytes / 1e6), process.env.HF_ENDPOINT);
-  }
-  const names = (await readdir(folder, { recursive: true })).filter((name) => /\.(json|safetensors)$/.test(name));
-  const open = async (name: string): Promise<File> =>
-    new File([await openAsBlob(path.join(folder, name))], path.basename(name));
-  return folderSource(await Promise.all(names.map(open)));
-}
+export const sourceOf = async (role: ModelRole): Promise<Source> => (await installer()).sourceOf([role], packs);

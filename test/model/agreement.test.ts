@@ -44,9 +44,14 @@ test.each([
   expect(divergence).toBeLessThan(0.1);
 });
 
-test.each(reference.rewriter)("the rewriter agrees with transformers on $prompt", async ({ prompt, answer }) => {
-  expect(await withRewriter(nodeRuntime, modelFiles, (rewrite) => rewrite(prompt))).toBe(answer);
-});
+// The first of these may have to download the rewriter.
+test.each(reference.rewriter)(
+  "the rewriter agrees with transformers on $prompt",
+  { timeout: 600_000 },
+  async ({ prompt, answer }) => {
+    expect(await withRewriter(nodeRuntime, modelFiles, (rewrite) => rewrite(prompt))).toBe(answer);
+  },
+);
 
 test("control tokens in a user's text stay text", () => {
   const [control] = model.tokenizer.encodeTemplate("<end_of_utterance>");

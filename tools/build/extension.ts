@@ -6,6 +6,7 @@ import path from "node:path";
 import { fileURLToPath } from "node:url";
 import sharp from "sharp";
 import { OCR_NAMES, PACKS, TRAINED_NAMES } from "../../src/models/base/files.ts";
+import { ESSENTIAL } from "../../src/models/packs.ts";
 import { modelPath } from "../../src/node/model-files.ts";
 import { manifestFor, type BrowserName } from "./manifest.ts";
 
@@ -16,7 +17,10 @@ const ORT_FILES = ["mjs", "wasm", "jspi.mjs", "jspi.wasm"].map((ending) => `ort-
 
 /** Store packages leave the packs out, and build them on first run. */
 export async function buildExtension(browser: BrowserName, outdir: string, packsBundled = true): Promise<void> {
-  await rm(outdir, { recursive: true, force: true });
+  const packs = packsBundled ? ESSENTIAL.flatMap((role) => [...PACKS[role]]) : [];
+  // First, so that a download that fails leaves the last build as it was.
+  await Promise.all(packs.map(modelPath));
+  await rm(outdir, { recursive: true, force: true, maxRetries: 5 });
   await Promise.all(["models", "ort", "icons"].map((folder) => mkdir(path.join(outdir, folder), { recursive: true })));
   await bundle(outdir, packsBundled);
 
@@ -34,8 +38,7 @@ export async function buildExtension(browser: BrowserName, outdir: string, packs
       .resize(size)
       .toFile(path.join(outdir, `icons/${size}.png`));
   for (const name of ORT_FILES) await copy(path.join(ROOT, "node_modules/onnxruntime-web/dist", name), `ort/${name}`);
-  for (const name of [...TRAINED_NAMES, ...OCR_NAMES, ...(packsBundled ? Object.values(PACKS).flat() : [])])
-    await copy(await modelPath(name), `models/${name}`);
+  for (const name of [...TRAINED_NAMES, ...OCR_NAMES, ...packs]) await copy(await modelPath(name), `models/${name}`);
 }
 
 async function bundle(outdir: string, packsBundled: boolean): Promise<void> {
@@ -60,7 +63,7 @@ async function bundle(outdir: string, packsBundled: boolean): Promise<void> {
       offscreen: "src/offscreen/host/index.ts",
       worker: "src/offscreen/worker/index.ts",
       "gpu-worker": "src/offscreen/worker/gpu-worker.ts",
-      installer: "src/popup/welcome/installer.ts",
+      installer: "src/popup/components/installer.ts",
       ...mapValues(PAGES, (folder) => `src/popup/${folder}/index.tsx`),
     },
   });

@@ -4,6 +4,7 @@ import { isEqual, noop, once } from "es-toolkit";
 import QuickLRU from "quick-lru";
 import type { HostJobOptions } from "../../browser/jobs.ts";
 import { call } from "../../browser/messages.ts";
+import { availableKinds } from "../../browser/model-files.ts";
 import type { Picture } from "../../image/picture.ts";
 import type { Turn } from "../../shared/cancellation.ts";
 import type { Description } from "../../shared/description.ts";
@@ -202,7 +203,7 @@ export class Host {
       // A change that comes in while the last check runs sets "starting" again.
       while (this.learning === "starting") {
         this.learning = "running";
-        const { augment } = (await call("backgroundInternal", "settings", {})).settings;
+        const augment = await availableKinds((await call("backgroundInternal", "settings", {})).settings.augment);
         while (await this.supervisor.use((engine) => engine.learnNext(augment))) this.announce(false);
       }
     } catch (error) {

@@ -12,6 +12,7 @@ import { mount } from "../components/mount.tsx";
 import { useSettings, type SettingsControl } from "../components/use-settings.ts";
 import { CorrectionList } from "./correction-list.tsx";
 import { TextLanguages } from "./languages.tsx";
+import { RewriterSetup } from "./rewriter-setup.tsx";
 
 const CUE_NAMES = { none: "cueNone", sound: "cueSound", speech: "cueSpeech" } as const;
 
@@ -82,11 +83,14 @@ function Options(): JSX.Element | null {
       <fieldset class="stack">
         <legend>{t("augmentation")}</legend>
         {AUGMENTATIONS.map((kind) => (
-          <Check
-            label={t(`augment_${kind}`)}
-            value={settings.augment.includes(kind)}
-            onChange={() => change({ augment: xor(settings.augment, [kind]) })}
-          />
+          <>
+            <Check
+              label={t(`augment_${kind}`)}
+              value={settings.augment.includes(kind)}
+              onChange={() => change({ augment: xor(settings.augment, [kind]) })}
+            />
+            {kind === "text" && <RewriterSetup wanted={settings.augment.includes(kind)} />}
+          </>
         ))}
       </fieldset>
       <CorrectionList />
