@@ -3,6 +3,7 @@ import { fixedPhrase } from "../english/phrases.ts";
 import { runCommand } from "../node/command.ts";
 import { InMemoryLearning } from "../node/in-memory-learning.ts";
 import { modelFiles } from "../node/model-files.ts";
+import { loadOnnxRuntime } from "../node/onnxruntime.ts";
 import { readPicture } from "../node/picture-file.ts";
 import { nodeRuntime } from "../node/runtime.ts";
 import { answersTo, longDescription } from "../pipeline/conversation.ts";
@@ -41,6 +42,8 @@ await runCommand(
       throw new Error(`--ask takes a question of 1 to ${MAX_QUESTION_LENGTH} characters`);
     }
     const teaching = values.teach ? await readTeaching(values.teach) : [];
+    // A computer that cannot run the models is told so before it downloads them.
+    loadOnnxRuntime();
     const describer = await Describer.load(nodeRuntime, modelFiles);
     const learning = new InMemoryLearning(describer);
     const corrections = await learning.teach(teaching, async ({ file, ...feedback }) => {

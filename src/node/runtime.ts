@@ -1,16 +1,16 @@
 import { once } from "es-toolkit";
 import { availableParallelism } from "node:os";
-import ort from "onnxruntime-node";
 import { Graph } from "../onnx/graph.ts";
 import { packedLinear } from "../onnx/layers.ts";
 import { quantize } from "../onnx/quantize.ts";
 import { createRuntime, type Runtime } from "../onnx/runtime.ts";
 import { encodeSafetensors, Safetensors } from "../onnx/safetensors.ts";
 import { floats } from "../onnx/tensor.ts";
+import { loadOnnxRuntime } from "./onnxruntime.ts";
 
 /** `unsigned` has the runtime turn int8 weights into uint8, which gives the same products at half the speed. */
 export const runtimeWith = ({ unsigned }: { unsigned: boolean }): Runtime =>
-  createRuntime(ort, {
+  createRuntime(loadOnnxRuntime(), {
     intraOpNumThreads: Number(process.env.ALTOGETHER_THREADS ?? Math.min(8, availableParallelism())),
     // Several sessions take turns, and the idle ones' spinning threads would slow the one at work.
     extra: { session: { intra_op: { allow_spinning: "0" }, x64quantprecision: String(Number(unsigned)) } },

@@ -1,22 +1,11 @@
 /** Starts a browser with the extension in it, for the demo, the tests and the benchmark. */
-import puppeteer, { type Browser } from "puppeteer-core";
-import which from "which";
+import path from "node:path";
+import puppeteer, { type Browser, type LaunchOptions as PuppeteerOptions } from "puppeteer-core";
+import manifest from "../../manifest.json" with { type: "json" };
 import type { BrowserName } from "../build/manifest.ts";
+import { findBrowser } from "./find-browser.ts";
 
-const PROGRAMS: Record<BrowserName, { setting: string; names: string[] }> = {
-  chrome: {
-    setting: "ALTOGETHER_CHROME",
-    names: [
-      ...["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"],
-      "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-      "C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe",
-    ],
-  },
-  firefox: {
-    setting: "ALTOGETHER_FIREFOX",
-    names: ["firefox", "firefox-esr", "/Applications/Firefox.app/Contents/MacOS/firefox"],
-  },
-};
+const SANDBOX_ARGS = process.getuid?.() === 0 ? ["--no-sandbox"] : [];
 
 export interface LaunchOptions {
   headless?: boolean;
@@ -24,14 +13,6 @@ export interface LaunchOptions {
   args?: string[];
   env?: NodeJS.ProcessEnv;
   firefoxPreferences?: Record<string, unknown>;
-}
-
-function findProgram(browser: BrowserName): string {
-  const { setting, names } = PROGRAMS[browser];
-  const chosen = process.env[setting];
-  const found = (chosen ? [chosen] : names).map((name) => which.sync(name, { nothrow: true })).find(Boolean);
-  if (!found) throw new Error(`Found no ${chosen ?? names[0]}. Install it, or set ${setting} to the browser's path.`);
-  return found;
 }
 
 export async function launch(
@@ -42,7 +23,7 @@ export async function launch(
   const { headless = true, profile, args = [], env, firefoxPreferences } = options;
   const common = {
     browser: name,
-    executablePath: findProgram(name),
+    executablePath: await findBrowser(name),
     headless,
     env,
     userDataDir: profile,
@@ -50,7 +31,7 @@ export async function launch(
   };
   const chromiumArgs = [
     ...["--disable-quic", "--disable-component-update", "--window-size=1100,900"],
-    ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
+    ...SANDBOX_ARGS,
     ...args,
   ];
   const browser = await puppeteer.launch(
@@ -63,4 +44,54 @@ export async function launch(
   // A kept profile starts the service worker of the build before, until the extension is loaded again.
   if (profile && name === "chrome") await browser.installExtension(extension);
   return { browser, id };
+}
+
+/** Chromium without Puppeteer's flags, which switch off the pop-up blocker, the keychain and much else that a person wants. */
+export async function launchForPerson(extension: string, profile: string, url: string): Promise<Browser> {
+  const options: PuppeteerOptions = {
+    executablePath: await findBrowser("chrome"),
+    headless: false,
+    pipe: true,
+    ignoreDefaultArgs: true,
+    args: [
+      ...[`--user-data-dir=${path.resolve(profile)}`, "--no-first-run", "--no-default-browser-check"],
+      "--enable-unsafe-extension-debugging",
+      // The pipe that installs the extension would have pages take the person for a robot, and refuse to sign them in.
+      // The second flag hides the warning bar about the first.
+      ...["--disable-blink-features=AutomationControlled", "--test-type"],
+      ...SANDBOX_ARGS,
+      url,
+    ],
+    // Nothing attaches to the person's tabs.
+    targetFilter: (target) => target.type() === "browser",
+    waitForInitialPage: false,
+    // Puppeteer would kill the browser, which closes in good order by itself when the pipe does.
+    handleSIGINT: false,
+    handleSIGTERM: false,
+    handleSIGHUP: false,
+  };
+  // Chromium hands over to the one that has the profile, and ends without a word.
+  const browser = await puppeteer.launch(options).catch((cause: unknown) => {
+    throw new Error("The browser did not start. If one from an earlier `npm start` is open, close it and try again.", {
+      cause,
+    });
+  });
+  // Twice, for the same reason as in `launch`.
+  await browser.installExtension(extension);
+  await browser.installExtension(extension);
+  return browser;
+}
+
+/** Starts the browser once, unseen, so that one which cannot run the extension is known before any download. */
+export async function checkBrowser(executablePath: string): Promise<void> {
+  const advice = "or set ALTOGETHER_CHROME to another browser's path.";
+  const browser = await puppeteer.launch({ executablePath, pipe: true, args: SANDBOX_ARGS }).catch((cause: Error) => {
+    throw new Error(`${executablePath} did not start (${cause.message.split("\n")[0]}). Repair it, ${advice}`, {
+      cause,
+    });
+  });
+  const version = parseInt((await browser.version().finally(() => browser.close())).split("/")[1]);
+  const needed = manifest.minimum_chrome_version;
+  if (version < Number(needed))
+    throw new Error(`${executablePath} is version ${version}, and Altogether needs ${needed}. Update it, ${advice}`);
 }
