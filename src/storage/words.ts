@@ -40,8 +40,9 @@ export function forgetWord(text: string): Promise<void> {
 export function renameWord(from: string, to: string): Promise<void> {
   const pattern = new RegExp(`(?<![\\p{L}\\p{N}])${escapeRegExp(from)}(?![\\p{L}\\p{N}])`, "gu");
   const inText = (text: string): string => text.replace(pattern, () => to).slice(0, MAX_CAPTION_LENGTH);
-  const inWords = <Own extends Pick<StoredCorrection, "word" | "denied">>(own: Own): Own => ({
+  const inWords = <Own extends Pick<StoredCorrection, "caption" | "word" | "denied">>(own: Own): Own => ({
     ...own,
+    caption: inText(own.caption),
     word: own.word?.text === from ? { ...own.word, text: to } : own.word,
     denied: own.denied?.map((text) => (text === from ? to : text)),
   });
@@ -51,9 +52,8 @@ export function renameWord(from: string, to: string): Promise<void> {
       ...(await database.corrections.where("denied").equals(from).toArray()),
     ];
     for (const stored of uniqBy(all, ({ id }) => id)) {
-      const { caption, label, variants } = stored;
+      const { label, variants } = stored;
       const texts = {
-        caption: inText(caption),
         label: label && inText(label),
         variants: variants?.map((variant) => ({ ...variant, caption: inText(variant.caption) })),
       };

@@ -13,7 +13,8 @@ import { withTaughtWords, type Match } from "./rename.ts";
 import { candidatesIn } from "./subject.ts";
 
 /** A region of a corrected picture. It is an example of its word, and a negative for others. */
-export interface Exemplar extends Features, Pick<Region, "label" | "category">, Pick<Correction, "word" | "denied"> {
+export interface Exemplar
+  extends Features, Pick<Region, "label" | "category">, Pick<Correction, "caption" | "word" | "denied"> {
   /** When it was corrected. */
   at: number;
 }
@@ -57,6 +58,7 @@ export class Recogniser {
         ...features,
         ...pick(region, ["label", "category"]),
         ...role,
+        caption,
         at: updatedAt,
       }));
     return [
@@ -150,8 +152,11 @@ function isNearerNegative(candidate: Candidate, word: TaughtWord, examples: Exem
     return word.isName ? kind + coat : kind;
   };
   const [own, since] = [Math.max(...examples.map(nearness)), Math.min(...examples.map(({ at }) => at))];
-  // Before they had taught the word, their not using it meant nothing.
-  const isNegative = (other: Exemplar): boolean =>
-    other.denied ? other.denied.includes(word.text) : other.word ? other.word.isName === word.isName : other.at > since;
+  const isNegative = (other: Exemplar): boolean => {
+    if (other.denied) return other.denied.includes(word.text);
+    if (other.caption.toLowerCase().includes(word.text.toLowerCase())) return false;
+    // Before they had taught the word, their not using it meant nothing.
+    return other.word ? other.word.isName === word.isName : other.at > since;
+  };
   return all.some((other) => !examples.includes(other) && isNegative(other) && nearness(other) > own);
 }
