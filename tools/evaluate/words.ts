@@ -25,10 +25,12 @@ interface Labelled {
   holds: string[];
 }
 
-/** Our caption with a word in place of the noun phrase for `label`, or else of the first one. */
+/** Our caption with a word in place of the noun phrase for `label`, or else of the first of its sort. */
 export function withWord(ours: string, label: string, phrase: string, lexicon: Lexicon): string {
   const [first] = ours.replace(/^Unsure, perhaps /, "").split(/(?<=\.) /);
-  const noun = lexicon.findAlike(first, label) ?? lexicon.mentions(first).at(0);
+  const [nouns, sortOf] = [lexicon.mentions(first), (name: string) => lexicon.namesFor(name).at(-1)];
+  const noun =
+    lexicon.findAlike(first, label) ?? nouns.find((own) => sortOf(own.label) === sortOf(label)) ?? nouns.at(0);
   return sentence(noun ? first.replace(nounPhrase(first, noun), phrase) : phrase);
 }
 
@@ -72,6 +74,7 @@ export async function evaluateWords(evaluation: Evaluation): Promise<void> {
     const saved = await evaluation.teach(learning, examples, (_, ours) => ({
       caption: withWord(ours, label, phrase, lexicon),
     }));
+    await evaluation.log({ word, corrections: saved.map(({ original, caption }) => [original, caption]) });
     suggested.push(saved.filter((correction) => correction.word?.text === word).length);
   }
 

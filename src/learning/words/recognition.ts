@@ -1,6 +1,7 @@
 /** Finds what the user taught in a new picture. */
 import { groupBy, maxBy, pick, uniqWith } from "es-toolkit";
 import type { Lexicon } from "../../english/lexicon.ts";
+import { WHOLE } from "../../image/geometry.ts";
 import { weightsOf, type ModelFiles } from "../../models/base/files.ts";
 import type { Weights } from "../../onnx/tensor.ts";
 import type { Analysis } from "../../pipeline/analysis/analysis.ts";
@@ -25,6 +26,8 @@ const BARS = {
   perhaps: { one: 0.48, several: 0.42 },
   /** The same said plainly, which takes several examples or a near certain match. */
   plain: 0.52,
+  /** The weight that a word needs among the examples' names. */
+  sharedName: 0.2,
   /** For an animal's name. */
   coat: 0.75,
   sameKind: 0.3,
@@ -84,8 +87,8 @@ export class Recogniser {
 
     // What the user took the trouble to name matters most, so it is selected first.
     const stated = matches.filter(({ word, isCertain }) => word.isName || isCertain);
-    const isReplaced = ({ id, label }: RankedRegion): boolean =>
-      stated.some(({ region, calledBy }) => region.id === id || (!region.confidence && calledBy.includes(label)));
+    const isReplaced = ({ label }: RankedRegion): boolean =>
+      stated.some(({ region }) => lexicon.overlap(region.label, label));
     const promoted = stated.map(({ region }) => ({ ...region, confidence: 1, salience: 1, taught: true }));
     const vouched = stated.flatMap(({ region }) => (isTrusted(region) ? [] : [[region.label, 1] as const]));
     return {
@@ -106,24 +109,34 @@ export class Recogniser {
     candidates: Candidate[],
     examples: Exemplar[],
     all: Exemplar[],
-  ): (Match & { score: number; calledBy: string[] }) | undefined {
+  ): (Match & { score: number }) | undefined {
     const { word: taught, category } = maxBy(examples, ({ at }) => at)!;
     const word = { ...taught!, isName: taught!.isName || category === "people" };
     const prototype = prototypeOf(examples);
-    const matches = candidates.flatMap((candidate) => {
+    const agrees = (region: Region): boolean => this.mayBeCalled(region, prototype, examples);
+    // A table or a helmet can have the same box as the thing, and a sure name for another thing is not overruled.
+    const fitting = candidates.filter(({ region }) => agrees(region) || (region.box === WHOLE && !isTrusted(region)));
+    const matches = fitting.flatMap((candidate) => {
       const isCertain = word.isName
         ? this.asName(candidate, prototype, examples)
         : asKind(candidate, prototype, examples);
-      const isOutvoted = isCertain !== undefined && isNearerNegative(candidate, word, examples, all);
-      if (isCertain === undefined || isOutvoted) return [];
+      if (isCertain === undefined || isNearerNegative(candidate, word, examples, all)) return [];
       return { region: candidate.region, word, isCertain, score: likenessOf(candidate, prototype).kind };
     });
-    // A detection comes before the picture as a whole, which would name the same thing twice.
-    const best = maxBy(
-      matches,
-      ({ score, isCertain, region }) => score + 2 * Number(isCertain) + Math.ceil(region.confidence),
+    const best = maxBy(matches, ({ score, isCertain }) => score + Number(isCertain));
+    // Where only the picture as a whole matches, the word takes over from the thing that we would have named.
+    const named = fitting.find(({ region }) => isTrusted(region))?.region;
+    return best && { ...best, region: isTrusted(best.region) ? best.region : (named ?? best.region) };
+  }
+
+  /** Whether we had called an example by this region's name, or SigLIP calls them by it or by a close broader word. */
+  private mayBeCalled(region: Region, prototype: Features, examples: Exemplar[]): boolean {
+    const words = this.lexicon.namesFor(nameOf(region));
+    const close = words.length > 1 ? words.slice(0, -1) : words;
+    return (
+      examples.some(({ label }) => this.lexicon.overlap(label, region.label)) ||
+      close.some((word) => (prototype.names.get(word) ?? 0) >= BARS.sharedName)
     );
-    return best && { ...best, calledBy: examples.map(({ label }) => label) };
   }
 
   /** Whether the match is near certain, and nothing if there is none. */
