@@ -8,6 +8,7 @@ import type { Describer } from "../pipeline/describe.ts";
 import { plainText, type Reading } from "../pipeline/text/reading.ts";
 import type { CorrectedPicture } from "../shared/correction.ts";
 import type { Description, JobOptions, Style } from "../shared/description.ts";
+import { codeOf } from "../shared/failure.ts";
 import type { Augmentation } from "../shared/settings.ts";
 import { chooseOpening } from "./adapter/adapter.ts";
 import { fitAdapter } from "./adapter/fit.ts";
@@ -117,6 +118,8 @@ export class LearningDriver {
       const [correction, recogniser] = [(await this.withPicture(stored))!, await this.recogniser()];
       await this.store.saveLearned(await new Learner(runtime, files, describer).learn(correction, recogniser, options));
     } catch (error) {
+      // A lack of memory is no fault of this correction.
+      if (codeOf(error) === "failNoMemory") throw error;
       // It is marked, or it would be tried first at every start and hold up all the others.
       console.error(error);
       const lesson = { ...pick(stored, ["id", "createdAt", "updatedAt", "pinned"]), exemplars: [], changes: {} };

@@ -1,4 +1,3 @@
-import { getFloat16 } from "@petamoriken/float16";
 import { mapValues } from "es-toolkit";
 import type { Floats, Tensor, Weights } from "./tensor.ts";
 
@@ -20,10 +19,7 @@ const TO_FLOAT32: Partial<Record<string, (buffer: ArrayBuffer) => Float32Array>>
     for (let i = 0; i < bits.length; i++) bits[i] <<= 16;
     return new Float32Array(bits.buffer);
   },
-  F16(buffer) {
-    const view = new DataView(buffer);
-    return new Float32Array(buffer.byteLength / 2).map((_, index) => getFloat16(view, 2 * index, true));
-  },
+  F16: (buffer) => new Float32Array(new Float16Array(buffer)),
 };
 
 /** A safetensors file in memory. Graphs point into it by offset, so it doubles as ONNX external data. */

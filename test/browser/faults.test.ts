@@ -81,14 +81,16 @@ describe("with the model", () => {
     await nameMatching(await world.open(fresh(1)), "img");
     const host = await (await targetAt(world.browser, "/offscreen.html")).asPage();
     const worker = await until(async () => host.workers().find((candidate) => candidate.url().endsWith("/worker.js")));
-    await worker.evaluate(() => void setTimeout(() => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0)));
+    const expression = "void setTimeout(() => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0))";
+    await worker.client.send("Runtime.evaluate", { expression });
     await nameMatching(await world.open(fresh(1)), "img", undefined, 90_000);
   });
 
-  const crash = async () =>
-    void (await (await targetAt(world.browser, "/offscreen.html")).createCDPSession())
-      .send("Page.crash")
-      .catch(() => undefined);
+  async function crash() {
+    const host = await (await targetAt(world.browser, "/offscreen.html")).asPage();
+    // No answer can come from a process that has died.
+    void (await host.createCDPSession()).send("Page.crash").catch(() => undefined);
+  }
   test.each([
     [
       "disabled",

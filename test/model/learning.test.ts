@@ -77,7 +77,7 @@ test.each(["grandma", "おばあちゃん"])("%s, as a person's label, reaches n
 test("500 characters of Hindi are learned, and a correction that throws is marked and has no effect elsewhere", async () => {
   const { learning, hear } = await taught([coffee, { caption: "मेज़ पर कॉफ़ी का प्याला। ".repeat(30).slice(0, 500) }]);
   vi.spyOn(console, "error").mockImplementationOnce(() => {});
-  vi.spyOn(describer, "analyse").mockRejectedValueOnce(new Error("Out of memory"));
+  vi.spyOn(describer, "analyse").mockRejectedValueOnce(new Error("Unreadable"));
   await learning.teach([cat], async (own) => ({ ...own, feedback: { caption: "Miso wide awake." } }));
   expect((await learning.store.read()).lessons.map(({ outcome }) => outcome)).toEqual(["learned", "failed"]);
   expect([await hear(cat), await hear(mirroredCat)]).toEqual(["Miso wide awake.", undefined]);
