@@ -68,6 +68,8 @@ test.each([
   [CAT, "A cat lounging on a couch"],
   ["A person with a cake.", "A girl at her quinceañera."],
   ["A person on a stage.", "A theremist on a stage."],
+  ["A person with a phone.", "A man with a sly smile."],
+  ["A person on a couch.", "A man on a rec room floor."],
   [CAT, "Laundry on a couch."],
   [CAT, "Asleep on a couch."],
   [CAT, "A cat on a laptop."],

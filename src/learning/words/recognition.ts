@@ -1,5 +1,6 @@
 /** Finds what the user taught in a new picture. */
 import { groupBy, maxBy, pick, uniqWith } from "es-toolkit";
+import pluralize from "pluralize";
 import type { Lexicon } from "../../english/lexicon.ts";
 import { WHOLE } from "../../image/geometry.ts";
 import { weightsOf, type ModelFiles } from "../../models/base/files.ts";
@@ -11,7 +12,7 @@ import type { RankedRegion } from "../../pipeline/regions/select.ts";
 import type { Correction, TaughtWord } from "../../shared/correction.ts";
 import { featuresOf, likenessOf, prototypeOf, type Features } from "./likeness.ts";
 import { withTaughtWords, type Match } from "./rename.ts";
-import { candidatesIn } from "./subject.ts";
+import { candidatesIn, labelOf } from "./subject.ts";
 
 /** A region of a corrected picture. It is an example of its word, and a negative for others. */
 export interface Exemplar
@@ -38,6 +39,8 @@ const BARS = {
 };
 /** A name asserts the detector's word for the thing too. */
 const LEAST_CONFIDENCE = 0.5;
+/** A word that our own models know is not used where they all but rule it out. */
+const LEAST_PRESENCE = 0.25;
 
 type Candidate = Features & { region: RankedRegion };
 
@@ -78,7 +81,7 @@ export class Recogniser {
     if (!taught.length) return analysis;
     const candidates = await this.withFeatures(candidatesIn(analysis, lexicon), analysis);
     const found = Object.values(groupBy(taught, ({ word }) => `:${word!.text.toLowerCase()}`)).flatMap(
-      (examples) => this.bestMatch(candidates, examples, exemplars) ?? [],
+      (examples) => this.bestMatch(candidates, examples, exemplars, analysis) ?? [],
     );
     // A name says more than a kind.
     found.sort((a, b) => Number(b.word.isName) - Number(a.word.isName) || b.score - a.score);
@@ -109,24 +112,50 @@ export class Recogniser {
     candidates: Candidate[],
     examples: Exemplar[],
     all: Exemplar[],
+    analysis: Analysis,
   ): (Match & { score: number }) | undefined {
     const { word: taught, category } = maxBy(examples, ({ at }) => at)!;
     const word = { ...taught!, isName: taught!.isName || category === "people" };
     const prototype = prototypeOf(examples);
-    const agrees = (region: Region): boolean => this.mayBeCalled(region, prototype, examples);
-    // A table or a helmet can have the same box as the thing, and a sure name for another thing is not overruled.
-    const fitting = candidates.filter(({ region }) => agrees(region) || (region.box === WHOLE && !isTrusted(region)));
-    const matches = fitting.flatMap((candidate) => {
+    const eligible = this.eligible(candidates, word, prototype, examples, analysis);
+    const known = word.isName ? undefined : labelOf(word.text, this.lexicon);
+    const matches = eligible.flatMap((candidate) => {
       const isCertain = word.isName
         ? this.asName(candidate, prototype, examples)
         : asKind(candidate, prototype, examples);
       if (isCertain === undefined || isNearerNegative(candidate, word, examples, all)) return [];
+      // A guess at a word that SigLIP knows needs its vote too.
+      if (known && !isCertain && (candidate.names.get(known) ?? 0) < BARS.sharedName) return [];
       return { region: candidate.region, word, isCertain, score: likenessOf(candidate, prototype).kind };
     });
     const best = maxBy(matches, ({ score, isCertain }) => score + Number(isCertain));
     // Where only the picture as a whole matches, the word takes over from the thing that we would have named.
-    const named = fitting.find(({ region }) => isTrusted(region))?.region;
+    const named = eligible.find(({ region }) => isTrusted(region))?.region;
     return best && { ...best, region: isTrusted(best.region) ? best.region : (named ?? best.region) };
+  }
+
+  /** The regions that a word could stand for, however they look. */
+  private eligible(
+    candidates: Candidate[],
+    word: TaughtWord,
+    prototype: Features,
+    examples: Exemplar[],
+    { presence }: Analysis,
+  ): Candidate[] {
+    const { lexicon } = this;
+    const known = word.isName ? undefined : labelOf(word.text, lexicon);
+    if (known && (presence.get(known) ?? 1) < LEAST_PRESENCE) return [];
+    const fitting = candidates.filter(({ region }) =>
+      // What the detector has learned from thousands of boxes, a few examples can only rename.
+      lexicon.isExhaustive(known)
+        ? region.label === known && isTrusted(region)
+        : // A table or a helmet can have the same box as the thing, and a sure name for another thing is not overruled.
+          this.mayBeCalled(region, prototype, examples) || (region.box === WHOLE && !isTrusted(region)),
+    );
+    // Where we say that word already, or a more exact one, there is nothing to put right.
+    const isSaid = ({ region }: Candidate): boolean =>
+      isTrusted(region) && lexicon.kindsOf(nameOf(region)).includes(pluralize.singular(word.text));
+    return !word.isName && fitting.some(isSaid) ? [] : fitting;
   }
 
   /** Whether we had called an example by this region's name, or SigLIP calls them by it or by a close broader word. */

@@ -10,13 +10,16 @@ import { mentioned } from "../../pipeline/caption/grounding.ts";
 import { nameOf, type Region } from "../../pipeline/regions/region.ts";
 import type { RankedRegion } from "../../pipeline/regions/select.ts";
 import type { TaughtWord } from "../../shared/correction.ts";
-import { passage, type Parts, type Passage } from "../../shared/description.ts";
+import { captionOf, passage, type Parts, type Passage } from "../../shared/description.ts";
+import { labelOf } from "./subject.ts";
 
 export interface Match {
   region: RankedRegion;
   word: TaughtWord;
   isCertain: boolean;
 }
+
+const GUESSED = "taught:";
 
 type Named = Pick<Region, "label" | "name">;
 
@@ -78,12 +81,14 @@ function stated(parts: Parts, match: Match, lexicon: Lexicon): Parts {
   };
 }
 
-/** A doubtful kind follows our caption, and replaces nothing in it. */
+/** The likeliest doubtful kind follows our caption, and replaces nothing in it. */
 function guessed(parts: Parts, { region, word }: Match, lexicon: Lexicon): Parts {
-  const isSaid = parts.passages.some(({ text }) => text.toLowerCase().includes(word.text.toLowerCase()));
-  if (isSaid || !parts.passages.some(({ topic }) => topic === "caption")) return parts;
+  const said = captionOf(parts);
+  const isSaid = lexicon.find(said, labelOf(word.text, lexicon) ?? word.text);
+  const hasGuessed = parts.regions.some(({ id }) => id.startsWith(GUESSED));
+  if (isSaid || hasGuessed || !parts.passages.some(({ topic }) => topic === "caption")) return parts;
   const words = lexicon.withArticle(word.text);
-  const own = { ...mentioned(region, words), id: `taught:${word.text}`, label: word.text, taught: true };
+  const own = { ...mentioned(region, words), id: GUESSED + word.text, label: word.text, taught: true };
   return {
     ...parts,
     passages: [...parts.passages, passage("model", "guess", fixedPhrase("perhapsName", words), [own])],

@@ -32,16 +32,27 @@ function regionAt(box: Box, { regions, scores, image }: Analysis, lexicon: Lexic
   return { ...(known ?? { ...found, features: unit(pool(image, box)), count: 1 }), box };
 }
 
+/** Our own label for a word, if it is one that we know. */
+export const labelOf = (text = "", lexicon: Lexicon): string | undefined =>
+  lexicon.mentions(text).find(({ start, end }) => !start && end === text.length)?.label;
+
 export function subjectOf(correction: Correction, analysis: Analysis, english: English): RankedRegion {
   const { lexicon } = english;
   const candidates = candidatesIn(analysis, lexicon);
+  const known = correction.word?.isName ? undefined : labelOf(correction.word?.text ?? correction.label, lexicon);
+  const detected = candidates.find((region) => known && lexicon.overlap(nameOf(region), known));
   if (correction.box) {
     const box = toView(correction.box, analysis.view);
-    const detected = candidates.filter(
-      (region) => analysis.regions.includes(region) && !lexicon.isSetting(region.label),
+    // A box around a cat fits the bed that it lies on just as well.
+    const things = candidates.filter(
+      (region) =>
+        analysis.regions.includes(region) &&
+        !lexicon.isSetting(region.label) &&
+        (!known || region.category === lexicon.categoryOf(known)),
     );
-    const nearest = maxBy(detected, (region) => iou(region.box, box));
-    return nearest && iou(nearest.box, box) >= MARKED_IOU ? { ...nearest, box } : regionAt(box, analysis, lexicon);
+    const nearest = maxBy(things, (region) => iou(region.box, box));
+    const fitting = detected ?? (nearest && iou(nearest.box, box) >= MARKED_IOU ? nearest : undefined);
+    return fitting ? { ...fitting, box } : regionAt(box, analysis, lexicon);
   }
   const { subject } = suggestWord(correction, english) ?? {};
   const things = candidates.filter(({ label }) => !lexicon.isSetting(label));
@@ -49,6 +60,7 @@ export function subjectOf(correction: Correction, analysis: Analysis, english: E
   const animal = (correction.word?.isName && things.find(({ category }) => category === "animals")) || undefined;
   return (
     candidates.find((region) => subject && lexicon.overlap(nameOf(region), subject)) ??
+    detected ??
     animal ??
     (correction.word ? leftOut.at(0) : undefined) ??
     things.at(0) ??

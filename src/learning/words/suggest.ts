@@ -77,7 +77,7 @@ const isProper = (word: TaggedWord, { vocabulary }: English): boolean =>
 function fromLabel(label: string, original: string, difference: Difference): Suggestion | undefined {
   const { caption, lexicon, ours } = difference;
   const text = label.replace(/^(?:an?|the|my|our) (?=\S)/i, "");
-  if (wordsOf(text).every((word) => ours.has(word))) return undefined;
+  if (wordsOf(text).every((word) => ours.has(word) || ours.has(pluralize.singular(word)))) return undefined;
   const used = lexicon.find(caption, text);
   const known = lexicon.mentions(text).find(({ end }) => end === text.length);
   const isCapitalised = !/^\p{Ll}/u.test(text);
@@ -189,6 +189,9 @@ function kindInPlace(difference: Difference): Suggestion | undefined {
     );
     const head = parts.at(-1);
     if (!head || ours.has(lower(head)) || (inPlace?.label === "person" && (!noun || noun === inPlace))) continue;
+    // In "a sly smile", it only describes.
+    const next = head.closes ? undefined : phrase[first + parts.length];
+    if (next && !/(?:s|ing)$/.test(next.text) && (isNoun(next) || lexicon.nounsIn(next.text).length)) continue;
     const known = mentions.find(({ end }) => end === head.end);
     const ofAnimal = noun && isAlive(noun.label, difference);
     // Only of an animal is a word with a capital a kind, and not a make: "a Samoyed".
