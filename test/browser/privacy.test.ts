@@ -172,8 +172,9 @@ test("browsing and asking store nothing, and ask nothing of any other host", asy
   await own.waitForSelector("::-p-text(None yet.)");
   const before = await stored();
   const asked = [];
-  for (const ending of ["/offscreen.html", "/background.js"]) {
-    const session = await (await targetAt(world.browser, ending)).createCDPSession();
+  const host = await (await targetAt(world.browser, "/offscreen.html")).asPage();
+  for (const context of [host, await targetAt(world.browser, "/background.js")]) {
+    const session = await context.createCDPSession();
     session.on("Network.requestWillBeSent", ({ request }) => asked.push(request.url));
     await session.send("Network.enable");
   }
