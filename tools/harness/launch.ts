@@ -1,10 +1,13 @@
 /** Starts a browser with the extension in it, for the demo, the tests and the benchmark. */
+import { existsSync } from "node:fs";
 import path from "node:path";
-import puppeteer, { type Browser, type LaunchOptions as PuppeteerOptions } from "puppeteer-core";
+import puppeteer, { type Browser, type LaunchOptions as PuppeteerOptions, type Protocol } from "puppeteer-core";
 import manifest from "../../manifest.json" with { type: "json" };
 import type { BrowserName } from "../build/manifest.ts";
+import { until } from "./drive.ts";
 import { findBrowser } from "./find-browser.ts";
 
+const BLANK = "about:blank";
 const SANDBOX_ARGS = process.getuid?.() === 0 ? ["--no-sandbox"] : [];
 
 export interface LaunchOptions {
@@ -48,6 +51,7 @@ export async function launch(
 
 /** Chromium without Puppeteer's flags, which switch off the pop-up blocker, the keychain and much else that a person wants. */
 export async function launchForPerson(extension: string, profile: string, url: string): Promise<Browser> {
+  const isKept = existsSync(path.join(profile, "Local State"));
   const options: PuppeteerOptions = {
     executablePath: await findBrowser("chrome"),
     headless: false,
@@ -60,7 +64,7 @@ export async function launchForPerson(extension: string, profile: string, url: s
       // The second flag hides the warning bar about the first.
       ...["--disable-blink-features=AutomationControlled", "--test-type"],
       ...SANDBOX_ARGS,
-      url,
+      BLANK,
     ],
     // Nothing attaches to the person's tabs.
     targetFilter: (target) => target.type() === "browser",
@@ -76,9 +80,20 @@ export async function launchForPerson(extension: string, profile: string, url: s
       cause,
     });
   });
-  // Twice, for the same reason as in `launch`.
-  await browser.installExtension(extension);
-  await browser.installExtension(extension);
+  const session = await browser.target().createCDPSession();
+  const targets = async (): Promise<Protocol.Target.TargetInfo[]> =>
+    (await session.send("Target.getTargets")).targetInfos;
+  const install = async (): Promise<void> => {
+    const { id } = await browser.installExtension(extension);
+    // Loading it again while its service worker registers can leave it with none.
+    await until(async () => (await targets()).some((target) => target.url.endsWith(`${id}/background.js`)));
+  };
+  await install();
+  // For the same reason as in `launch`.
+  if (isKept) await install();
+  const blank = (await targets()).find((target) => target.type === "page" && target.url === BLANK);
+  await session.send("Target.createTarget", { url });
+  if (blank) await session.send("Target.closeTarget", { targetId: blank.targetId });
   return browser;
 }
 
