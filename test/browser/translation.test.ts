@@ -58,11 +58,11 @@ test(
 
     await press(panel, "Correct");
     await (await panel.waitForSelector("textarea")).evaluate((field) => field.select());
-    await panel.type("textarea", "Miso wartet.");
+    await panel.type("textarea", "Miso is waiting.");
     await press(panel, "Save");
     await panel.waitForSelector("::-p-text(Saved.)");
     await press(panel, "Close").catch(() => undefined);
-    await nameMatching(page, "img", /Miso wartet\./);
+    await nameMatching(page, "img", /Miso is waiting\./);
     const mirrored = await sharp(photo("cat")).flop().toBuffer();
     world.routes.set("/mirrored", (_, response) => response.end(mirrored));
     await nameMatching(await world.open(`<img src="/mirrored">`), "img", /: [^a-z]*Miso[^a-z]*$/, 100_000);
