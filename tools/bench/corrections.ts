@@ -13,7 +13,7 @@ const ROUNDS = 3;
 export async function timeCorrection(popup: Page, caption: string): Promise<{ saving: number; learning: number }> {
   await press(popup, "Open image 1");
   await press(popup, "Correct");
-  await popup.waitForSelector(".figure");
+  await popup.waitForSelector("form .figure");
   await popup.$eval("textarea", (field) => field.select());
   await popup.keyboard.type(caption);
   const start = performance.now();
