@@ -21,11 +21,15 @@ export const chanceOf = ({ target, expected }: Step, token: number): number =>
   [target, ...expected].find(({ id }) => id === token)?.probability ?? UNEXPECTED;
 
 /** The chance of the step's own token, with the adapter. */
-export function adaptedChance({ tokens, weights, biases }: Adapter, step: Step): number {
+function stepChance({ tokens, weights, biases }: Adapter, step: Step): number {
   const factors = tokens.map((_, index) => Math.exp(dot(row(weights, index), step.hidden) + biases[index]));
   const total = 1 + sum(tokens.map((token, index) => chanceOf(step, token) * (factors[index] - 1)));
   return (step.target.probability * (factors[tokens.indexOf(step.target.id)] ?? 1)) / total;
 }
+
+/** The chance of all the steps' own tokens in a row, with the adapter. */
+export const adaptedChance = (adapter: Adapter, steps: Step[]): number =>
+  steps.reduce((product, step) => product * stepChance(adapter, step), 1);
 
 export const tokensOf = ({ text }: Opening, { tokenizer }: Pick<VisionLanguageModel, "tokenizer">): number[] =>
   tokenizer.encode(` ${text}`);
@@ -43,7 +47,7 @@ export async function chooseOpening(
   );
   const options = adapter.openings.map((opening, index) => ({
     opening,
-    chance: all[index].reduce((product, step) => product * adaptedChance(adapter, step), 1),
+    chance: adaptedChance(adapter, all[index]),
   }));
   return sumBy(options, ({ chance }) => chance) > 0.5 ? maxBy(options, ({ chance }) => chance)!.opening : undefined;
 }

@@ -7,7 +7,7 @@ import type { Feeds, Runtime } from "../../onnx/runtime.ts";
 import { dot, logOdds, stack, weightedMean, zeros, type Floats } from "../../onnx/tensor.ts";
 import { freshState, Trainer } from "../../onnx/trainer.ts";
 import { adaptedChance, chanceOf, type Adapter } from "./adapter.ts";
-import type { Example, Step } from "./examples.ts";
+import type { Example } from "./examples.ts";
 import type { Opening } from "./opening.ts";
 
 const FIT = { steps: 100, rate: 0.05, decay: 0.01, folds: 3 };
@@ -91,8 +91,8 @@ async function train(trainer: Trainer, examples: Example[], openings: Opening[])
 
 /** 1 if the adapter gives a held-out caption its opening, -1 if it puts one where the user did not, and else 0. */
 function gain(adapter: Adapter, example: Example): number {
-  const chance = (steps: Step[]): number => steps.reduce((product, step) => product * adaptedChance(adapter, step), 1);
-  if (isAmong(adapter.openings, example)) return Number(chance(example.steps) > 0.5);
+  const chance = adaptedChance(adapter, example.steps);
+  if (isAmong(adapter.openings, example)) return Number(chance > 0.5);
   const own = example.steps.reduce((product, { target }) => product * target.probability, 1);
-  return -Number(chance(example.steps) < own / 2);
+  return -Number(chance < own / 2);
 }
