@@ -18,7 +18,8 @@ type Attributes = Record<string, number | number[] | { float: number } | string>
 /** An input of an operation, and how the output's gradient gives that input's. */
 type Derivative = [input: Value, gradient: (outputGradient: Value) => Value];
 
-export type Device = "cpu" | "gpu";
+/** "wasm" is the CPU too, with the pack arranged by tiled-pack.ts. */
+export type Device = "cpu" | "wasm" | "gpu";
 
 export interface Parameter {
   dims: number[];
@@ -33,7 +34,7 @@ export interface GraphOptions {
   frozen?: Weights;
   /** Whether to record derivatives towards the parameters that are inputs. */
   differentiable?: boolean;
-  /** The two have different operators, and the GPU needs its pack arranged by gpu-pack.ts. */
+  /** The GPU has other operators, and needs its pack arranged by gpu-pack.ts. */
   device?: Device;
 }
 

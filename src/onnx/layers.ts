@@ -1,7 +1,7 @@
 import { mapValues } from "es-toolkit";
 import { GPU_BLOCK } from "./gpu-pack.ts";
 import type { Graph, Value } from "./graph.ts";
-import { add, addRow, matmul, mul, similarities, softmax, transpose } from "./ops.ts";
+import { add, addRow, matmul, mul, reshape, similarities, softmax, transpose } from "./ops.ts";
 import { zeros, type Weights } from "./tensor.ts";
 
 export interface LinearOptions {
@@ -20,24 +20,34 @@ export function packedLinear(g: Graph, x: Value, name: string, options: LinearOp
   const bias = `${name}.bias` in g.options.pack!.entries ? [g.packed(`${name}.bias`)] : [];
   const biased = (product: Value): Value => [product, ...bias].reduce((a, b) => g.op("Add", [a, b]));
   if (g.options.device === "gpu") return biased(blockProduct(g, x, name, weight, scale));
-  const y = options.unevenRows
-    ? biased(rowScaledProduct(g, x, weight, scale))
-    : g.op("DynamicQuantizeMatMul", [x, weight, scale, "", ...bias]);
+  const product = (rows: Value): Value =>
+    g.options.device === "wasm"
+      ? tiledProduct(g, rows, name, weight, scale)
+      : g.op("DynamicQuantizeMatMul", [rows, weight, scale]);
+  const isFused = !options.unevenRows && g.options.device !== "wasm";
+  const y = isFused
+    ? g.op("DynamicQuantizeMatMul", [x, weight, scale, "", ...bias])
+    : biased(options.unevenRows ? rowScaled(g, x, product) : product(x));
   return g.record(y, [
     x,
     (dy) => {
       const [scaled, transposed] = [g.op("Mul", [dy, scale]), g.op("Transpose", [weight], { perm: [1, 0] })];
       return options.floatGradient
         ? g.op("MatMul", [scaled, g.toFloat(transposed)])
-        : rowScaledProduct(g, scaled, transposed, g.scalar(1));
+        : rowScaled(g, scaled, (rows) => g.op("DynamicQuantizeMatMul", [rows, transposed, g.scalar(1)]));
     },
   ]);
 }
 
-function rowScaledProduct(g: Graph, x: Value, weight: Value, scale: Value): Value {
+function rowScaled(g: Graph, x: Value, product: (rows: Value) => Value): Value {
   const peaks = g.op("Add", [g.op("ReduceMax", [g.op("Abs", [x]), g.integers([-1])]), g.scalar(1e-20)]);
-  const even = g.op("Mul", [x, g.op("Reciprocal", [peaks])]);
-  return g.op("Mul", [g.op("DynamicQuantizeMatMul", [even, weight, scale]), peaks]);
+  return g.op("Mul", [product(g.op("Mul", [x, g.op("Reciprocal", [peaks])])), peaks]);
+}
+
+function tiledProduct(g: Graph, x: Value, name: string, weight: Value, scale: Value): Value {
+  const [tiles, , size] = g.options.pack!.locate(`${name}.weight`).shape;
+  const byTile = g.op("DynamicQuantizeMatMul", [x, weight, reshape(g, scale, [tiles, 1, size])]);
+  return reshape(g, transpose(g, byTile, [1, 0, 2]), [-1, tiles * size]);
 }
 
 function blockProduct(g: Graph, x: Value, name: string, weight: Value, scale: Value): Value {

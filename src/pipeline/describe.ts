@@ -9,6 +9,7 @@ import { WHOLE, type Box } from "../image/geometry.ts";
 import type { Picture } from "../image/picture.ts";
 import { parseJson, weightsOf, type ModelFiles } from "../models/base/files.ts";
 import { generate, type Completion, type Query } from "../models/base/generate.ts";
+import { mergedTokens } from "../models/base/merge-tokens.ts";
 import type { Encoding, LoadOptions, VisionLanguageModel } from "../models/base/vision-language.ts";
 import { CAPTIONER } from "../models/captioner.ts";
 import { SiglipImageEncoder } from "../models/siglip/image-encoder.ts";
@@ -28,7 +29,8 @@ import {
   type Told,
 } from "../shared/description.ts";
 import { DEFAULT_DETAIL, MAX_QUESTION_LENGTH } from "../shared/limits.ts";
-import { memory, type Analysis } from "./analysis/analysis.ts";
+import { memory } from "../shared/memory.ts";
+import type { Analysis } from "./analysis/analysis.ts";
 import {
   appearanceInputs,
   appearanceNetwork,
@@ -107,7 +109,7 @@ export class Describer {
       guess: detections.guess,
     };
     const findings = await time("caption", async () =>
-      appearance.flaw ? found : withoutDenied(found, new Look(this.model, tokens), this.lexicon),
+      appearance.flaw ? found : withoutDenied(found, new Look(this.model, mergedTokens(tokens)), this.lexicon),
     );
     const slow = this.atFullResolution(picture, { ...appearance, text });
     return {

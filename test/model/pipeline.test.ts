@@ -1,8 +1,10 @@
 import sharp from "sharp";
 import { expect, test } from "vitest";
+import { Sequences } from "../../src/models/base/sequences.ts";
 import { modelFiles } from "../../src/node/model-files.ts";
 import { readPicture } from "../../src/node/picture-file.ts";
 import { nodeRuntime } from "../../src/node/runtime.ts";
+import { WIDE } from "../../src/pipeline/caption/beam-search.ts";
 import { pointerTo } from "../../src/pipeline/caption/pointer.ts";
 import { Describer } from "../../src/pipeline/describe.ts";
 import { withChances } from "../../src/pipeline/regions/calibration.ts";
@@ -13,9 +15,10 @@ const analysisOf = async (file) => describer.analyse(await readPicture(file));
 const [cat, coffee] = [await analysisOf("demo/photos/cat.jpg"), await analysisOf("demo/photos/coffee.jpg")];
 const searchIn = async (analysis, plan) =>
   describer.captioner.search.search(
-    await describer.model.continue(analysis.image),
+    new Sequences(await describer.model.continue(analysis.image)),
     plan,
     describer.captioner.penalty(analysis),
+    WIDE,
   );
 const pointer = (label) => pointerTo(coffee.regions.find((region) => region.label === label));
 

@@ -1,6 +1,7 @@
 /** Openings in the form that the adapter reads: the decoder's state before each token, and what it expected there. */
 import { nextTokens, type TokenProbability } from "../../models/base/logits.ts";
-import type { Branch, Row } from "../../models/base/rows.ts";
+import { mergedTokens } from "../../models/base/merge-tokens.ts";
+import { Sequences, stepsThrough } from "../../models/base/sequences.ts";
 import type { VisionLanguageModel } from "../../models/base/vision-language.ts";
 import type { Floats } from "../../onnx/tensor.ts";
 import { PointerRows } from "../../pipeline/caption/pointer.ts";
@@ -30,26 +31,14 @@ const REMAINING = 2;
 /** The steps of each text, as the start of a picture's caption. One run of the decoder gives them all. */
 export async function stepsOf(texts: number[][], image: Floats, model: VisionLanguageModel): Promise<Step[][]> {
   const pointerRows = new PointerRows(model);
-  const cache = await model.continue(image);
-  const branches: Branch[] = [];
-  let length = cache.start.length;
-  /** Gives the path that ends with these rows. */
-  const add = (after: readonly number[], rows: Row[]): number[] => {
-    branches.push({ after, rows });
-    return [...after, ...rows.map(() => length++)];
-  };
-  const start = add(cache.start, [...pointerRows.prompt(), ...pointerRows.pointAt({}, REMAINING)]);
-  const places = texts.map((ids) => {
-    let path = start;
-    return ids.map((_, index) => {
-      if (index) path = add(path, [pointerRows.word(ids[index - 1], REMAINING)]);
-      return index && branches.length - 1;
-    });
-  });
-  const predictions = await cache.extend(branches);
-  return texts.map((ids, text) =>
-    ids.map((id, index): Step => {
-      const { logits, hidden } = predictions[places[text][index]];
+  const sequences = new Sequences(await model.continue(mergedTokens(image)));
+  const start = sequences.root.followedBy("opening", [...pointerRows.prompt(), ...pointerRows.pointAt({}, REMAINING)]);
+  const all = texts.map((ids) => stepsThrough(ids, start, (id) => [pointerRows.word(id, REMAINING)]));
+  const wanted = all.flat().map(({ after }) => after);
+  const predictions = await sequences.predict(wanted);
+  return all.map((steps) =>
+    steps.map(({ id, after }): Step => {
+      const { logits, hidden } = predictions[wanted.indexOf(after)];
       const expected = nextTokens(logits).slice(0, EXPECTED);
       const probability = expected[0].probability * Math.exp(logits[id] - logits[expected[0].id]);
       return { hidden: hidden.slice(), target: { id, probability }, expected };

@@ -1,9 +1,10 @@
 /** The names of all model files, and reading them. */
-import { without } from "es-toolkit";
+import { identity, without } from "es-toolkit";
 import { arrangeForGpu } from "../../onnx/gpu-pack.ts";
 import type { Device } from "../../onnx/graph.ts";
 import { Safetensors } from "../../onnx/safetensors.ts";
 import type { Weights } from "../../onnx/tensor.ts";
+import { arrangeInTiles } from "../../onnx/tiled-pack.ts";
 import { COLUMN_MODEL, OCR_MODELS, type OcrModel } from "../../shared/languages.ts";
 import { modelId, type Bytes, type ModelRole } from "./hub.ts";
 
@@ -58,9 +59,10 @@ export const roleOf = (name: string): PackedRole | undefined =>
 
 export const parseJson = <Parsed>(bytes: Uint8Array): Parsed => JSON.parse(new TextDecoder().decode(bytes));
 
-export async function packFor(files: ModelFiles, name: PackName, device?: Device): Promise<Safetensors> {
-  const pack = new Safetensors(await files(name));
-  return device === "gpu" ? arrangeForGpu(pack) : pack;
+const ARRANGEMENTS = { cpu: identity<Safetensors>, wasm: arrangeInTiles, gpu: arrangeForGpu };
+
+export async function packFor(files: ModelFiles, name: PackName, device: Device = "cpu"): Promise<Safetensors> {
+  return ARRANGEMENTS[device](new Safetensors(await files(name)));
 }
 
 /** Weights that were trained on another model often have the right shapes, and would give fluent nonsense. */

@@ -1,6 +1,6 @@
 import { floats, ints, row, type Floats } from "../../onnx/tensor.ts";
 import type { Part } from "./parts.ts";
-import { layOut, pathOf, type Branch, type RowPath } from "./rows.ts";
+import { layOut, type Branch, type RowPath } from "./rows.ts";
 
 /** What the decoder expects after a branch. */
 export interface Prediction {
@@ -10,20 +10,27 @@ export interface Prediction {
   hidden: Float32Array;
 }
 
+/** The keys and values of a sequence that decodings go on from. */
+export interface Prefix {
+  entries: Floats;
+  path: RowPath;
+}
+
 let decodings = 0;
 
 /** A decoder's keys and values, as a tree: rows are only appended, and beams that share a beginning share its rows. */
 export class KvCache {
   readonly start: RowPath;
+  entries: Floats;
   private readonly decoding = decodings++;
-  private buffer: Float32Array;
+  /** The prefix is shared with other decodings, so the first append copies it here. */
+  private buffer = new Float32Array();
 
   constructor(
     private readonly decoder: Part<"decoder">,
-    public entries: Floats,
+    prefix: Prefix,
   ) {
-    this.start = pathOf(entries.dims[0]);
-    this.buffer = entries.data;
+    ({ entries: this.entries, path: this.start } = prefix);
   }
 
   /** Runs the branches together. */
@@ -40,8 +47,7 @@ export class KvCache {
   private append(fresh: Float32Array, count: number): void {
     const { data, dims } = this.entries;
     const length = data.length + fresh.length;
-    // The starting cache is shared with other decodings, so the first append always copies.
-    if (dims[0] === this.start.length || length > this.buffer.length) {
+    if (length > this.buffer.length) {
       this.buffer = new Float32Array(Math.ceil(length * 1.5));
       this.buffer.set(data);
     }

@@ -6,7 +6,6 @@
  * positions [1, rows], mask [rows, cached + rows], cache [cached, slots, size], and wanted, the rows to predict from.
  * Outputs: logits [wanted, vocabulary], hidden [wanted, width], and entries [rows, slots, size] to append to the KV cache.
  */
-import { range } from "es-toolkit";
 import type { Feeds } from "../../onnx/runtime.ts";
 import { floats, ints, stack, zeros } from "../../onnx/tensor.ts";
 import type { Tokenizer } from "./vision-language.ts";
@@ -19,9 +18,11 @@ export interface Row {
   /** Present on the rows of a caption, where it also switches the caption LoRA on. */
   cues?: number[];
   features?: Float32Array;
+  /** How many tokens it stands for, where that is not one. */
+  span?: number;
 }
 
-/** The rows that a sequence is made of, by their place in the cache. */
+/** The row of each token of a sequence, by its place in the cache. A row that stands for several tokens is repeated. */
 export type RowPath = readonly number[];
 
 export interface Branch {
@@ -41,9 +42,12 @@ export function layOut(branches: Branch[], cached: number): { feeds: Feeds; path
   const paths = branches.map((branch) => {
     const path = [...branch.after];
     for (const row of branch.rows) {
-      const index = positions.push(path.length) - 1;
-      path.push(cached + index);
-      for (const seen of path) mask[index * total + seen] = 0;
+      const index = positions.length;
+      path.push(...Array<number>(row.span ?? 1).fill(cached + index));
+      positions.push(path.length - 1);
+      // A row gets the attention of all the tokens that it stands for.
+      for (let at = 0, times = 1; at < path.length; at++, times = path[at] === path[at - 1] ? times + 1 : 1)
+        mask[index * total + path[at]] = Math.log(times);
       cues.data.set(row.cues ?? [], index * CUE_WIDTH);
       features.data.set(row.features ?? [], index * features.dims[1]);
     }
@@ -59,8 +63,6 @@ export function layOut(branches: Branch[], cached: number): { feeds: Feeds; path
   };
   return { feeds, paths };
 }
-
-export const pathOf = (length: number): RowPath => range(length);
 
 export const rowsOf = (tokenizer: Tokenizer, ids: number[]): Row[] =>
   ids.map((id) => ({ embedded: tokenizer.embed(id) }));

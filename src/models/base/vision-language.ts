@@ -6,7 +6,8 @@ import type { Floats, Weights } from "../../onnx/tensor.ts";
 import type { Exchange } from "../../shared/description.ts";
 import type { ModelFiles, PackName } from "./files.ts";
 import type { Bytes, ReadHubFile } from "./hub.ts";
-import type { KvCache } from "./kv-cache.ts";
+import type { KvCache, Prefix } from "./kv-cache.ts";
+import type { ImageTokens } from "./merge-tokens.ts";
 import type { Accelerate, Resolution } from "./parts.ts";
 
 export interface ModelSpec {
@@ -50,9 +51,9 @@ export interface VisionLanguageModel extends ImageEncoder {
   readonly spec: ModelSpec;
   readonly tokenizer: Tokenizer;
   /** The keys and values up to the end of a picture's tokens. No LoRA touches them, so one prefix serves every use. */
-  prefix(image: Floats): Promise<Floats>;
+  prefix(image: ImageTokens): Promise<Prefix>;
   /** Starts decoding after a picture's prefix. */
-  continue(image: Floats): Promise<KvCache>;
+  continue(image: ImageTokens): Promise<KvCache>;
   /** The tokens between the picture and the model's own words. `opening` starts its answer for it. */
   prompt(question?: string, opening?: string, earlier?: Exchange): number[];
 }
@@ -61,6 +62,8 @@ export interface LoadOptions {
   /** Loads none of our own weights, as training needs. */
   stock?: boolean;
   accelerate?: Accelerate;
+  /** The towers multiply many rows at a time, and gain nothing from tiles. */
+  decoderDevice?: Exclude<Device, "gpu">;
 }
 
 /** How to install, load and train one family of models. */

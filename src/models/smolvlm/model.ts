@@ -4,10 +4,10 @@ import type { Picture } from "../../image/picture.ts";
 import { Graph } from "../../onnx/graph.ts";
 import { rankZeroLoras } from "../../onnx/layers.ts";
 import type { Runtime } from "../../onnx/runtime.ts";
-import { Safetensors } from "../../onnx/safetensors.ts";
-import { row, zeros, type Floats } from "../../onnx/tensor.ts";
-import { weightsOf, type ModelFiles } from "../base/files.ts";
-import { KvCache } from "../base/kv-cache.ts";
+import { row, zeros } from "../../onnx/tensor.ts";
+import { packFor, weightsOf, type ModelFiles } from "../base/files.ts";
+import { KvCache, type Prefix } from "../base/kv-cache.ts";
+import type { ImageTokens } from "../base/merge-tokens.ts";
 import { onCpu, type Part, type Resolution } from "../base/parts.ts";
 import { rowsOf, type Row } from "../base/rows.ts";
 import type { Encoding, LoadOptions, Tokenizer, VisionLanguageModel } from "../base/vision-language.ts";
@@ -19,22 +19,22 @@ import type { Exchange } from "../../shared/description.ts";
 
 export class SmolVlm implements VisionLanguageModel {
   readonly spec = SMOLVLM_SPEC;
-  private beforeImage?: Floats;
-  private lastPrefix?: { image: Floats; entries: Floats };
+  private beforeImage?: Prefix;
+  private last?: { image: ImageTokens; prefix: Prefix };
 
   private constructor(
     private readonly vision: Part<"vision">,
     private readonly decoder: Part<"decoder">,
     readonly tokenizer: Tokenizer,
-    private readonly empty: Floats,
+    private readonly empty: Prefix,
   ) {}
 
   static async load(runtime: Runtime, files: ModelFiles, options: LoadOptions = {}): Promise<SmolVlm> {
     const frozen = options.stock ? {} : await weightsOf(files, "caption.safetensors");
     const student = options.stock ? undefined : await weightsOf(files, "student.safetensors");
     const encoder = await SmolVlmEncoder.load(runtime, files, student);
-    const pack = new Safetensors(await files("decoder.int8"));
-    const graph = new Graph({ pack, frozen });
+    const pack = await packFor(files, "decoder.int8", options.decoderDevice);
+    const graph = new Graph({ pack, frozen, device: options.decoderDevice });
     const session = await runtime(graph, decoder(graph));
     const { num_hidden_layers: layers, num_key_value_heads: heads, head_dim: size } = decoderConfig(pack);
     // Switches the LoRA off in the stock model, where it is an input of the graph.
@@ -44,7 +44,7 @@ export class SmolVlm implements VisionLanguageModel {
       accelerate("vision", ({ picture, resolution }) => encoder.encode(picture, resolution)),
       accelerate("decoder", ({ feeds, cache }) => session.run({ ...feeds, ...lora, cache })),
       await SmolVlmTokenizer.load(files),
-      zeros(0, 2 * layers * heads, size),
+      { entries: zeros(0, 2 * layers * heads, size), path: [] },
     );
   }
 
@@ -53,17 +53,17 @@ export class SmolVlm implements VisionLanguageModel {
     return { patches, tokens };
   }
 
-  async prefix(image: Floats): Promise<Floats> {
-    if (this.lastPrefix?.image === image) return this.lastPrefix.entries;
+  async prefix(image: ImageTokens): Promise<Prefix> {
+    if (this.last?.image === image) return this.last.prefix;
     const opening = this.tokenizer.encodeTemplate(this.spec.template.beforeImage);
     // The first token's activations are huge, and would cost the picture's rows their precision in a shared run.
     this.beforeImage ??= await this.prefill(this.empty, rowsOf(this.tokenizer, opening));
-    const rows = range(image.dims[0]).map((index) => ({ embedded: row(image, index) }));
-    this.lastPrefix = { image, entries: await this.prefill(this.beforeImage, rows) };
-    return this.lastPrefix.entries;
+    const rows = range(image.dims[0]).map((index) => ({ embedded: row(image, index), span: image.spans?.[index] }));
+    this.last = { image, prefix: await this.prefill(this.beforeImage, rows) };
+    return this.last.prefix;
   }
 
-  async continue(image: Floats): Promise<KvCache> {
+  async continue(image: ImageTokens): Promise<KvCache> {
     return new KvCache(this.decoder, await this.prefix(image));
   }
 
@@ -78,9 +78,9 @@ export class SmolVlm implements VisionLanguageModel {
     ];
   }
 
-  private async prefill(entries: Floats, rows: Row[]): Promise<Floats> {
-    const cache = new KvCache(this.decoder, entries);
-    await cache.extend([{ after: cache.start, rows }]);
-    return structuredClone(cache.entries);
+  private async prefill(earlier: Prefix, rows: Row[]): Promise<Prefix> {
+    const cache = new KvCache(this.decoder, earlier);
+    const [{ path }] = await cache.extend([{ after: cache.start, rows }]);
+    return { entries: cache.entries, path };
   }
 }

@@ -37,7 +37,10 @@ export class Engine {
 
   async load(onAlive: () => void): Promise<void> {
     const runtime = withHeartbeat(this.runtime, onAlive);
-    const describer = await Describer.load(runtime, modelFiles, { accelerate: accelerateWith(openGpu) });
+    const describer = await Describer.load(runtime, modelFiles, {
+      accelerate: accelerateWith(openGpu),
+      decoderDevice: "wasm",
+    });
     this.describer = describer;
     this.learning = new LearningDriver(databaseStore, { runtime, files: modelFiles, describer }, () => this.quiet());
   }

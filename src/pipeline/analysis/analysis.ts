@@ -2,6 +2,7 @@ import type { Box } from "../../image/geometry.ts";
 import type { Picture } from "../../image/picture.ts";
 import type { Floats } from "../../onnx/tensor.ts";
 import type { Parts } from "../../shared/description.ts";
+import type { Remember } from "../../shared/memory.ts";
 import type { Appearance } from "./appearance.ts";
 import type { Scene } from "../caption/captioner.ts";
 import type { LabelScores } from "../regions/label-scores.ts";
@@ -29,15 +30,4 @@ export interface Analysis extends Scene {
   remember: Remember;
   /** Puts in the words that the user taught. */
   inUsersWords?(parts: Parts): Parts;
-}
-
-/** Does work once for each key. It keeps only results, so work that was cancelled can be asked for again. */
-export type Remember = <Result>(key: string, work: () => Promise<Result>) => Promise<Result>;
-
-export function memory(): Remember {
-  const results = new Map<string, unknown>();
-  return async <Result>(key: string, work: () => Promise<Result>) => {
-    if (!results.has(key)) results.set(key, await work());
-    return results.get(key) as Result;
-  };
 }

@@ -6,7 +6,7 @@ import { likelihoods, type Choice } from "../../models/base/likelihood.ts";
 import type { VisionLanguageModel } from "../../models/base/vision-language.ts";
 import type { Floats } from "../../onnx/tensor.ts";
 import { throwIfCancelled } from "../../shared/cancellation.ts";
-import { memory, type Remember } from "./analysis.ts";
+import { memory, type Remember } from "../../shared/memory.ts";
 import type { Exchange } from "../../shared/description.ts";
 
 /** Beyond this many, the model only estimates. */

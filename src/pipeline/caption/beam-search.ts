@@ -4,11 +4,23 @@ import { endsMidPhrase } from "../../english/grammar.ts";
 import { isArticle, isColour } from "../../english/words.ts";
 import type { KvCache } from "../../models/base/kv-cache.ts";
 import { nextTokens, type TokenProbability } from "../../models/base/logits.ts";
-import type { Row, RowPath } from "../../models/base/rows.ts";
+import { Sequences, type Sequence } from "../../models/base/sequences.ts";
+import { guessedTokens } from "./guesses.ts";
 import type { BeamPenalty } from "./penalties.ts";
-import { LONE_PHRASE, type Pointer, type PointerRows } from "./pointer.ts";
+import { LONE_PHRASE, type Pointer, type PointerRows, type Remaining } from "./pointer.ts";
 
-const SEARCH = { width: 3, lengthPower: 1.2, colourShare: 0.6 };
+/** How many beams are kept, and how far below the best, in nats. */
+export interface Breadth {
+  width: number;
+  margin: number;
+  /** A beam ends if it could not catch up with a finished one in this many certain tokens. */
+  stepsToCatchUp: number;
+}
+
+/** On 200 photos kept out of training, the narrow search has the same CIDEr with two thirds of the rows. */
+const NARROW: Breadth = { width: 2, margin: 2, stepsToCatchUp: 2 };
+export const WIDE: Breadth = { width: 3, margin: Infinity, stepsToCatchUp: Infinity };
+const SEARCH = { lengthPower: 1.2, colourShare: 0.6 };
 const BRANCHES = 5;
 const MAX_PIECE_TOKENS = 16;
 const MAX_PHRASE_TOKENS = 8;
@@ -23,10 +35,11 @@ interface Beam {
   /** The same, less the beam penalty. */
   score: number;
   steps: number;
-  after: RowPath;
-  /** What to feed the decoder next; nothing once the beam is finished. */
-  rows: Row[];
+  /** Nothing once the beam is finished. */
+  sequence?: Sequence;
 }
+
+const meritOf = ({ score, steps }: Beam, moreSteps = 0): number => score / (steps + moreSteps) ** SEARCH.lengthPower;
 
 export class BeamSearch {
   private readonly colours = new Map<number, boolean>();
@@ -35,44 +48,72 @@ export class BeamSearch {
 
   /** The words for each pointer that was reached. Nothing if no beam is fit to be spoken. */
   async sentence(cache: KvCache, plan: Pointer[], penalty: BeamPenalty): Promise<string[] | undefined> {
-    return (await this.search(cache, plan, penalty)).find((pieces) => penalty.allows(pieces, plan));
+    const sequences = new Sequences(cache);
+    const best = async (breadth: Breadth): Promise<string[] | undefined> =>
+      (await this.search(sequences, plan, penalty, breadth)).find((pieces) => penalty.allows(pieces, plan));
+    return (await best(NARROW)) ?? best(WIDE);
   }
 
   /** Best first. */
-  async search(cache: KvCache, plan: Pointer[], penalty: BeamPenalty): Promise<string[][]> {
+  async search(sequences: Sequences, plan: Pointer[], penalty: BeamPenalty, breadth: Breadth): Promise<string[][]> {
     const opening = [...this.rows.prompt(), ...this.rows.pointAt(plan[0], plan.length)];
-    let live: Beam[] = [{ pieces: [[]], logProbability: 0, score: 0, steps: 0, after: cache.start, rows: opening }];
+    const sequence = sequences.root.followedBy("opening", opening);
+    let live: Beam[] = [{ pieces: [[]], logProbability: 0, score: 0, steps: 0, sequence }];
     const finished: Beam[] = [];
     while (live.length) {
-      const steps = await cache.extend(live);
-      const candidates = live.flatMap((beam, index) => this.continuations(beam, steps[index], plan, penalty));
-      const best = candidates.sort((a, b) => b.score - a.score).slice(0, SEARCH.width - finished.length);
-      finished.push(...best.filter(({ rows }) => !rows.length));
-      live = best.filter(({ rows }) => rows.length);
+      const steps = await sequences.predict(
+        live.map(({ sequence }) => sequence!),
+        live.map((beam) => this.guessAfter(beam, plan)),
+      );
+      const candidates = live.flatMap((beam, index) => this.continuations(beam, steps[index].logits, plan, penalty));
+      const best = candidates
+        .sort((a, b) => b.score - a.score)
+        .slice(0, breadth.width - finished.length)
+        .filter(({ score }) => score >= candidates[0].score - breadth.margin);
+      finished.push(...best.filter(({ sequence }) => !sequence));
+      const fit = finished.filter(({ pieces }) => penalty.allows(this.textsOf(pieces), plan));
+      live = best.filter(
+        (beam) => beam.sequence && fit.every((own) => meritOf(own) <= meritOf(beam, breadth.stepsToCatchUp)),
+      );
     }
-    const ranked = sortBy(finished, [({ score, steps }) => -score / steps ** SEARCH.lengthPower]);
-    return ranked.map(({ pieces }) => this.textsOf(pieces));
+    return sortBy(finished, [(beam) => -meritOf(beam)]).map(({ pieces }) => this.textsOf(pieces));
   }
 
   /** One noun phrase for each pointer, all decoded at once. */
   async phrases(cache: KvCache, pointers: Pointer[]): Promise<string[]> {
-    const [{ path: prompt }] = await cache.extend([{ after: cache.start, rows: this.rows.prompt() }]);
-    const beams = pointers.map((pointer) => ({
+    const sequences = new Sequences(cache);
+    const prompt = sequences.root.followedBy("prompt", this.rows.prompt());
+    const beams = pointers.map((pointer, index) => ({
       pointer,
       said: [] as number[],
-      after: prompt,
-      rows: this.rows.pointAt(pointer, LONE_PHRASE),
+      sequence: prompt.followedBy(index, this.rows.pointAt(pointer, LONE_PHRASE)),
     }));
-    for (let live = beams; live.length; live = live.filter(({ rows }) => rows.length)) {
-      (await cache.extend(live)).forEach(({ path, logits }, index) => {
-        const beam = live[index];
-        const id = this.nextInPhrase(this.options(logits, beam.said), beam.said, beam.pointer);
-        const ends = id === this.rows.end || beam.said.length >= MAX_PHRASE_TOKENS;
-        if (!ends) beam.said.push(id);
-        Object.assign(beam, { after: path, rows: ends ? [] : [this.rows.word(id, LONE_PHRASE)] });
+    for (let live = beams; live.length;) {
+      const steps = await sequences.predict(live.map(({ sequence }) => sequence));
+      live = live.filter((beam, index) => {
+        const id = this.nextInPhrase(this.options(steps[index].logits, beam.said), beam.said, beam.pointer);
+        if (id === this.rows.end || beam.said.length >= MAX_PHRASE_TOKENS) return false;
+        beam.said.push(id);
+        beam.sequence = this.withWord(beam.sequence, id, LONE_PHRASE);
+        return true;
       });
     }
     return beams.map(({ said }) => this.rows.tokenizer.decode(said));
+  }
+
+  private guessAfter({ pieces, sequence }: Beam, plan: Pointer[]): Sequence {
+    const index = pieces.length - 1;
+    const { ids, endsLabel } = guessedTokens(pieces[index], plan[index], !index, this.rows.tokenizer);
+    const guess = ids.reduce((before, id) => this.withWord(before, id, plan.length - index), sequence!);
+    return endsLabel && plan[index + 1] ? this.withPointer(guess, plan, index + 1) : guess;
+  }
+
+  private withWord(sequence: Sequence, id: number, remaining: Remaining): Sequence {
+    return sequence.followedBy(id, [this.rows.word(id, remaining)]);
+  }
+
+  private withPointer(sequence: Sequence, plan: Pointer[], index: number): Sequence {
+    return sequence.followedBy(`pointer ${index}`, this.rows.pointAt(plan[index], plan.length - index));
   }
 
   /** Where the decoder hesitates over an adjective, the phrase goes straight to its noun. */
@@ -87,12 +128,7 @@ export class BeamSearch {
     return (options.find(isPlain) ?? best).id;
   }
 
-  private continuations(
-    beam: Beam,
-    { path, logits }: { path: RowPath; logits: Float32Array },
-    plan: Pointer[],
-    penalty: BeamPenalty,
-  ): Beam[] {
+  private continuations(beam: Beam, logits: Float32Array, plan: Pointer[], penalty: BeamPenalty): Beam[] {
     const [earlier, piece] = [beam.pieces.slice(0, -1), beam.pieces.at(-1)!];
     const remaining = plan.length - earlier.length;
     // A piece that runs on is lost in a loop.
@@ -101,18 +137,18 @@ export class BeamSearch {
     const likely = options.slice(0, BRANCHES).filter((o) => o.probability >= options[0].probability * HOPELESS);
     return likely.flatMap(({ id, probability }) => {
       const logProbability = beam.logProbability + Math.log(probability);
-      const then = (pieces: number[][], rows: Row[]): Beam => {
-        const score = logProbability - penalty.of(this.textsOf(pieces), plan, !rows.length);
-        return { pieces, logProbability, score, steps: beam.steps + 1, after: path, rows };
+      const then = (pieces: number[][], sequence?: Sequence): Beam => {
+        const score = logProbability - penalty.of(this.textsOf(pieces), plan, !sequence);
+        return { pieces, logProbability, score, steps: beam.steps + 1, sequence };
       };
-      if (id !== this.rows.end) return then([...earlier, [...piece, id]], [this.rows.word(id, remaining)]);
+      if (id !== this.rows.end) return then([...earlier, [...piece, id]], this.withWord(beam.sequence!, id, remaining));
       // The pointer passes over regions that are named already. Stopping short is allowed, with a penalty.
       const said = this.textsOf(beam.pieces).join("");
       const next = plan.findIndex((pointer, index) => index > earlier.length && !penalty.names(said, pointer));
-      const stopped = then(beam.pieces, []);
+      const stopped = then(beam.pieces);
       if (next < 0) return stopped;
       const passed = range(earlier.length, next).map(() => []);
-      return [stopped, then([...beam.pieces, ...passed], this.rows.pointAt(plan[next], plan.length - next))];
+      return [stopped, then([...beam.pieces, ...passed], this.withPointer(beam.sequence!, plan, next))];
     });
   }
 

@@ -5,8 +5,10 @@ import type { Lexicon } from "../../english/lexicon.ts";
 import { nounSpans } from "../../english/noun-phrases.ts";
 import { fixedPhrase } from "../../english/phrases.ts";
 import type { Vocabulary } from "../../english/vocabulary.ts";
+import { mergedTokens } from "../../models/base/merge-tokens.ts";
 import type { VisionLanguageModel } from "../../models/base/vision-language.ts";
 import type { Floats } from "../../onnx/tensor.ts";
+import { memory, type Remember } from "../../shared/memory.ts";
 import { passage, type Description } from "../../shared/description.ts";
 import type { Presence } from "../regions/calibration.ts";
 import { planFor } from "../regions/choose.ts";
@@ -39,7 +41,7 @@ function pointersFor(main: Region[], detail: number): Pointer[] {
   return plan;
 }
 
-const sentences = new WeakMap<Presence, Map<string, string[] | undefined>>();
+const sentences = new WeakMap<Presence, Remember>();
 
 export class Captioner {
   readonly rows: PointerRows;
@@ -86,7 +88,7 @@ export class Captioner {
   /** A noun phrase for each region. It has no passage when there are none. */
   async list(scene: Scene, planned: RankedRegion[]): Promise<Caption> {
     if (!planned.length) return { passages: [], regions: [], planned };
-    const cache = await this.model.continue(scene.image);
+    const cache = await this.model.continue(mergedTokens(scene.image));
     const phrases = await this.search.phrases(cache, planned.map(pointerTo));
     const regions = planned
       .map((region, index) =>
@@ -109,13 +111,11 @@ export class Captioner {
   private async searched(scene: Scene, plan: RankedRegion[], detail: number): Promise<string[] | undefined> {
     const pointers = pointersFor(plan, detail);
     const key = JSON.stringify([pointers.map(({ label, region }) => [label, region?.box]), detail === 1]);
-    const known = sentences.get(scene.presence) ?? new Map<string, string[] | undefined>();
-    if (!known.has(key)) {
-      const cache = await this.model.continue(scene.image);
-      known.set(key, await this.search.sentence(cache, pointers, this.penalty(scene, detail === 1 ? 1 : undefined)));
-      sentences.set(scene.presence, known);
-    }
-    return known.get(key);
+    if (!sentences.has(scene.presence)) sentences.set(scene.presence, memory());
+    return sentences.get(scene.presence)!(key, async () => {
+      const cache = await this.model.continue(mergedTokens(scene.image));
+      return this.search.sentence(cache, pointers, this.penalty(scene, detail === 1 ? 1 : undefined));
+    });
   }
 
   /** The decoder puts "a" before names that it has seldom seen, plural or not. */

@@ -1,15 +1,16 @@
 /** Captions as the decoder learns them: cut into pieces, each led by a pointer. */
-import { layOut, pathOf, type Row } from "../../models/base/rows.ts";
+import { range } from "es-toolkit";
+import type { Prefix } from "../../models/base/kv-cache.ts";
+import { layOut, type Row } from "../../models/base/rows.ts";
 import type { Graph, Value } from "../../onnx/graph.ts";
 import { crossEntropy } from "../../onnx/losses.ts";
 import type { Feeds } from "../../onnx/runtime.ts";
-import { floats, ints, type Floats } from "../../onnx/tensor.ts";
+import { ints, stack } from "../../onnx/tensor.ts";
 import { LONE_PHRASE, type Pointer, type PointerRows } from "./pointer.ts";
 
 export interface TargetCaption {
   pieces: { pointer: Pointer; text: string }[];
   lonePhrase?: boolean;
-  weight?: number;
 }
 
 /** Cuts a text at the given offsets. The last piece runs to the end, without the full stop. */
@@ -27,16 +28,17 @@ export function targetLoss({ graph, logits }: { graph: Graph; logits: Value }): 
 }
 
 /** Feeds for `targetLoss`: all the captions of one picture, side by side after its prefix. */
-export function targetFeeds(pointerRows: PointerRows, prefix: Floats, captions: TargetCaption[]): Feeds {
+export function targetFeeds(pointerRows: PointerRows, { entries, path }: Prefix, captions: TargetCaption[]): Feeds {
   const prompt = pointerRows.prompt();
-  const [wanted, targets, weights]: number[][] = [[], [], []];
+  const [cached] = entries.dims;
+  const prompted = [...path, ...range(cached, cached + prompt.length)];
+  const [wanted, targets]: number[][] = [[], []];
   let offset = prompt.length;
-  const branches = captions.map(({ pieces, lonePhrase, weight = 1 }) => {
+  const branches = captions.map(({ pieces, lonePhrase }) => {
     const rows: Row[] = [];
     const expect = (id: number): void => {
       wanted.push(offset + rows.length - 1);
       targets.push(id);
-      weights.push(weight);
     };
     pieces.forEach(({ pointer, text }, index) => {
       const remaining = lonePhrase ? LONE_PHRASE : pieces.length - index;
@@ -48,16 +50,13 @@ export function targetFeeds(pointerRows: PointerRows, prefix: Floats, captions: 
       expect(remaining > 1 ? pointerRows.next : pointerRows.end);
     });
     offset += rows.length;
-    return { after: pathOf(prefix.dims[0] + prompt.length), rows };
+    return { after: prompted, rows };
   });
   return {
-    ...layOut([{ after: pathOf(prefix.dims[0]), rows: prompt }, ...branches], prefix.dims[0]).feeds,
-    cache: prefix,
+    ...layOut([{ after: path, rows: prompt }, ...branches], cached).feeds,
+    cache: entries,
     wanted: ints(wanted),
     targets: ints(targets, [targets.length, 1]),
-    weights: floats(
-      weights.map((weight) => weight / weights.length),
-      [weights.length, 1],
-    ),
+    weights: stack(targets.map(() => [1 / targets.length])),
   };
 }
