@@ -3,7 +3,7 @@ export type Box = [x1: number, y1: number, x2: number, y2: number];
 
 export const WHOLE: Box = [0, 0, 1, 1];
 
-export const area = ([x1, y1, x2, y2]: Box): number => Math.max(0, x2 - x1) * Math.max(0, y2 - y1);
+export const area = (box: Box): number => Math.max(0, box[2] - box[0]) * Math.max(0, box[3] - box[1]);
 
 export const centre = ([x1, y1, x2, y2]: Box): [number, number] => [(x1 + x2) / 2, (y1 + y2) / 2];
 
@@ -17,13 +17,17 @@ export const grown = (box: Box, margin: number): Box =>
 export const inFractions = (box: Box, { width, height }: { width: number; height: number }): Box =>
   clip(box.map((edge, side) => edge / (side % 2 ? height : width)));
 
+/** How far two boxes run side by side along an axis: 0 across, 1 down. Negative for a gap. */
+export const shared = (a: Box, b: Box, axis: 0 | 1): number =>
+  Math.min(a[axis + 2], b[axis + 2]) - Math.max(a[axis], b[axis]);
+
 export function overlap(a: Box, b: Box): number {
-  return area([Math.max(a[0], b[0]), Math.max(a[1], b[1]), Math.min(a[2], b[2]), Math.min(a[3], b[3])]);
+  return Math.max(0, shared(a, b, 0)) * Math.max(0, shared(a, b, 1));
 }
 
 export function iou(a: Box, b: Box): number {
-  const shared = overlap(a, b);
-  return shared && shared / (area(a) + area(b) - shared);
+  const both = overlap(a, b);
+  return both && both / (area(a) + area(b) - both);
 }
 
 export function enclose(boxes: Box[]): Box {
@@ -32,7 +36,7 @@ export function enclose(boxes: Box[]): Box {
 
 /** The empty space between two boxes, across and down; 0 where they touch or overlap. */
 export function gaps(a: Box, b: Box): [number, number] {
-  return [Math.max(0, a[0] - b[2], b[0] - a[2]), Math.max(0, a[1] - b[3], b[1] - a[3])];
+  return [Math.max(0, -shared(a, b, 0)), Math.max(0, -shared(a, b, 1))];
 }
 
 export function manhattan(a: Box, b: Box): number {

@@ -1,7 +1,7 @@
 /** Makes one reading of a line out of two, place by place. */
 import { sortBy } from "es-toolkit";
-import { enclose } from "../../image/geometry.ts";
-import { shared, widthOf } from "./grey.ts";
+import { enclose, shared } from "../../image/geometry.ts";
+import { widthOf } from "./grey.ts";
 import { isQuoted, isSure, lettersOf, meanConfidence, type Word } from "./word.ts";
 
 type Choose = (first: Word[], second: Word[]) => Word[];

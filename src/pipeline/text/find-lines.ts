@@ -1,8 +1,8 @@
 /** Finds what looks like lines of text, in any script: rows of like blobs, at any shade, dark on light or light on dark. */
 import { median, range, sortBy, sumBy } from "es-toolkit";
-import { area, centre, enclose, overlap, type Box } from "../../image/geometry.ts";
+import { area, centre, enclose, overlap, shared, type Box } from "../../image/geometry.ts";
 import { blobsOf, type Blob } from "./blobs.ts";
-import { heightOf, inverted, shared, widthOf, type Grey } from "./grey.ts";
+import { heightOf, inverted, widthOf, type Grey } from "./grey.ts";
 
 export interface Candidate {
   /** The page, or its negative, so that this line's ink is darker than `level`. */
@@ -38,7 +38,8 @@ export function findLines(page: Grey): Candidate[] {
   return sortBy(found, [({ letters, contrast, score, height }) => -Math.min(letters * contrast, score / height)]);
 }
 
-export const covers = (a: Box, b: Box): boolean => overlap(a, b) > 0.4 * Math.min(area(a), area(b));
+export const covers = (a: Box, b: Box): boolean =>
+  shared(a, b, 1) > 0 && overlap(a, b) > 0.4 * Math.min(area(a), area(b));
 
 function bestForEachPlace(candidates: Candidate[]): Candidate[] {
   const kept: Candidate[] = [];

@@ -14,10 +14,6 @@ const ENLARGED = { pixels: 1_800_000, atMost: 3 };
 export const widthOf = (box: Box): number => box[2] - box[0];
 export const heightOf = (box: Box): number => box[3] - box[1];
 
-/** How far two boxes run side by side along an axis: 0 across, 1 down. Negative for a gap. */
-export const shared = (a: Box, b: Box, axis: 0 | 1): number =>
-  Math.min(a[axis + 2], b[axis + 2]) - Math.max(a[axis], b[axis]);
-
 export function pageOf(picture: Picture): Grey {
   const scale = Math.min(ENLARGED.atMost, Math.sqrt(ENLARGED.pixels / (picture.width * picture.height)));
   const { width, height, data } = picture;
@@ -39,7 +35,11 @@ export function pictureOf({ width, height, data: grey }: Grey): Picture {
   return { width, height, data };
 }
 
-export const inverted = (grey: Grey): Grey => ({ ...grey, data: grey.data.map((shade) => 255 - shade) });
+export function inverted(grey: Grey): Grey {
+  const data = grey.data.slice();
+  for (let at = 0; at < data.length; at++) data[at] ^= 255;
+  return { ...grey, data };
+}
 
 /** Turns it anticlockwise by so many quarters. */
 export function turned(grey: Grey, quarters: number): Grey {
@@ -56,8 +56,9 @@ export function turned(grey: Grey, quarters: number): Grey {
 export function shadeAt({ width, height, data }: Grey, wantedX: number, wantedY: number): number {
   const x = Math.max(0, Math.min(width - 1.001, wantedX));
   const y = Math.max(0, Math.min(height - 1.001, wantedY));
-  const [right, down] = [x - Math.floor(x), y - Math.floor(y)];
-  const at = Math.floor(y) * width + Math.floor(x);
+  const right = x - (x | 0);
+  const down = y - (y | 0);
+  const at = (y | 0) * width + (x | 0);
   const upper = data[at] + right * (data[at + 1] - data[at]);
   const lower = data[at + width] + right * (data[at + width + 1] - data[at + width]);
   return upper + down * (lower - upper);

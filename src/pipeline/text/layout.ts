@@ -1,7 +1,7 @@
 /** Puts lines in reading order: panel by panel, column by column, and tables row by row. */
 import { maxBy, median, sortBy } from "es-toolkit";
-import { centre, enclose, type Box } from "../../image/geometry.ts";
-import { heightOf, shared, widthOf } from "./grey.ts";
+import { centre, enclose, shared, type Box } from "../../image/geometry.ts";
+import { heightOf, widthOf } from "./grey.ts";
 import type { IsRuled } from "./rules.ts";
 
 export interface Placed {

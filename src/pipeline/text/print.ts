@@ -1,10 +1,10 @@
 /** Reads a page's likely lines with OCR, and keeps those that prove to be text. */
 import { maxBy, sortBy, sumBy } from "es-toolkit";
-import { area, enclose, overlap, type Box } from "../../image/geometry.ts";
+import { area, enclose, overlap, shared, type Box } from "../../image/geometry.ts";
 import { isLatin, type Language } from "../../shared/languages.ts";
 import { ofTwoCuts, ofTwoLanguages } from "./combine.ts";
 import { covers, type Candidate } from "./find-lines.ts";
-import { heightOf, shared, widthOf } from "./grey.ts";
+import { heightOf, widthOf } from "./grey.ts";
 import type { Page } from "./page.ts";
 import { withSmudgesMarked } from "./smudges.ts";
 import { isKnown, withSpellingChecked } from "./spelling.ts";

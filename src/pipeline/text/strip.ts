@@ -1,9 +1,9 @@
 /** Cuts one line out of a page as Tesseract likes it: level, black on white, of one size, and with nothing else in it. */
 import { clamp, median } from "es-toolkit";
-import { centre, type Box } from "../../image/geometry.ts";
+import { centre, shared, type Box } from "../../image/geometry.ts";
 import { blobsOf, type Blob } from "./blobs.ts";
 import type { Candidate } from "./find-lines.ts";
-import { heightOf, shadeAt, shared, widthOf, type Grey } from "./grey.ts";
+import { heightOf, shadeAt, widthOf, type Grey } from "./grey.ts";
 
 export interface Strip extends Grey {
   /** The share of the paper around the letters that is of one shade. */
@@ -56,10 +56,12 @@ export function stripOf(line: Candidate, cut: Cut): Strip {
   // A figure may stand on a badge little wider than itself.
   const side = (0.7 * AROUND.across * line.height) / stepAcross;
   const around = new Uint32Array(256);
-  for (let at = top * width; at < bottom * width; at++) {
-    if (!near[at]) around[data[at]] += Number(at % width > side && at % width < width - side);
-    else if (own[at] === OWN || !nearOther[at])
-      clean[at + (margin - top) * width] = (270 * (data[at] - ink)) / (paper - ink);
+  for (let y = top; y < bottom; y++) {
+    for (let x = 0, at = y * width; x < width; x++, at++) {
+      if (!near[at]) around[data[at]] += Number(x > side && x < width - side);
+      else if (own[at] === OWN || !nearOther[at])
+        clean[at + (margin - top) * width] = (270 * (data[at] - ink)) / (paper - ink);
+    }
   }
   const [middleX, middleY] = centre(line.box);
   return {
@@ -91,20 +93,21 @@ function sample(
   const beyond = level + contrast / 2;
   // Shrinking averages several points, so that thin strokes survive.
   const points = clamp(Math.round(step), 1, 3);
+  const sums = new Float64Array(width);
   for (let y = 0; y < height; y++) {
-    for (let x = 0; x < width; x++) {
-      let sum = 0;
-      for (let point = 0; point < points * points; point++) {
-        const down = (y + (Math.floor(point / points) + 0.5) / points - height / 2) * step;
-        const across = left + (x + ((point % points) + 0.5) / points) * stepAcross;
-        const [pageX, pageY] = [across - slope * down, middleY + slope * (across - middleX) + down];
-        sum +=
-          pageX < 0 || pageY < 0 || pageX > page.width || pageY > page.height
-            ? NaN
-            : shadeAt(page, pageX - 0.5, pageY - 0.5);
+    sums.fill(0);
+    for (let point = 0; point < points * points; point++) {
+      const down = (y + (Math.floor(point / points) + 0.5) / points - height / 2) * step;
+      const within = ((point % points) + 0.5) / points;
+      for (let x = 0; x < width; x++) {
+        const across = left + (x + within) * stepAcross;
+        const pageX = across - slope * down;
+        const pageY = middleY + slope * (across - middleX) + down;
+        const isBeyond = pageX < 0 || pageY < 0 || pageX > page.width || pageY > page.height;
+        sums[x] += isBeyond ? NaN : shadeAt(page, pageX - 0.5, pageY - 0.5);
       }
-      data[y * width + x] = Number.isNaN(sum) ? beyond : sum / points ** 2;
     }
+    for (let x = 0; x < width; x++) data[y * width + x] = Number.isNaN(sums[x]) ? beyond : sums[x] / (points * points);
   }
   return { width, height, data };
 }
@@ -173,11 +176,13 @@ function dotsAmong(blobs: Blob[], lineHeight: number): number {
 
 /** Marks all within `reach` of one kind of ink. */
 function spread(own: Uint8Array, kind: number, width: number, reach: number): Uint8Array {
-  const [across, near] = [new Uint8Array(own.length), new Uint8Array(own.length)];
-  for (let at = 0; at < own.length; at++)
-    if (own[at] === kind) for (let step = -reach; step <= reach; step++) across[at + step] = 1;
-  for (let at = 0; at < own.length; at++)
-    if (across[at]) for (let step = -reach; step <= reach; step++) near[at + step * width] = 1;
+  const near = new Uint8Array(own.length);
+  for (let start = own.indexOf(kind), end; start >= 0; start = own.indexOf(kind, end)) {
+    for (end = start + 1; own[end] === kind;) end++;
+    const [from, to] = [Math.max(0, start - reach), Math.min(own.length, end + reach)];
+    for (let shift = -reach * width; shift <= reach * width; shift += width)
+      near.fill(1, Math.max(0, from + shift), Math.max(0, to + shift));
+  }
   return near;
 }
 

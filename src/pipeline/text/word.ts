@@ -1,9 +1,8 @@
 /** Words while they are being read. Their boxes are in pixels of the page. */
 import { dropRightWhile, dropWhile, sumBy } from "es-toolkit";
-import type { Box } from "../../image/geometry.ts";
+import { shared, type Box } from "../../image/geometry.ts";
 import { GAP } from "../../shared/description.ts";
 import type { Language } from "../../shared/languages.ts";
-import { shared } from "./grey.ts";
 
 export interface Word {
   text: string;
