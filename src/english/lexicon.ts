@@ -134,7 +134,7 @@ export class Lexicon {
     for (const noun of this.nounsIn(text)) {
       const previous = heads.at(-1);
       if (!previous || !/^[ -]$/.test(text.slice(previous.end, noun.start))) heads.push(noun);
-      else if (!this.isAgent(previous.label) || text[noun.end - 1] !== "s" || this.isAgent(noun.label)) {
+      else if (!this.isAlive(previous.label) || text[noun.end - 1] !== "s" || this.isAlive(noun.label)) {
         heads[heads.length - 1] = noun;
       }
     }
@@ -153,7 +153,7 @@ export class Lexicon {
     return this.find(text, label) ?? this.nounsIn(text).find((noun) => this.overlap(noun.label, label));
   }
 
-  private isAgent(label: string): boolean {
+  isAlive(label: string): boolean {
     return ["people", "animals"].includes(this.categoryOf(label));
   }
 }

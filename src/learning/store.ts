@@ -77,3 +77,9 @@ export const outdated = (lesson: Lesson, { word, denied }: Correction): Lesson =
     own.denied ? own.denied.every((text) => denied?.includes(text)) : !own.word || own.word.text === word?.text,
   ),
 });
+
+/** Later than the last edit, even if the clock has gone back. */
+export const touched = (correction: StoredCorrection): StoredCorrection => ({
+  ...correction,
+  updatedAt: Math.max(Date.now(), correction.updatedAt + 1),
+});

@@ -5,6 +5,7 @@ import {
   NO_HABITS,
   outdated,
   thumbnailOf,
+  touched,
   type CorrectionStore,
   type Habits,
   type Learned,
@@ -43,11 +44,11 @@ export class MemoryStore implements CorrectionStore {
   }
 
   async put(correction: StoredCorrection, picture: Picture): Promise<void> {
-    const { id, updatedAt } = correction;
+    const { id } = correction;
     const { width, height, data } = thumbnailOf(picture);
     const image = sharp(data, { raw: { width, height, channels: 4 } });
     this.pictures.set(id, await image.jpeg({ quality: JPEG_QUALITY }).toBuffer());
-    this.corrections.set(id, { ...correction, updatedAt: Math.max(Date.now(), updatedAt + 1) });
+    this.corrections.set(id, touched(correction));
     if (this.lessons.has(id)) this.lessons.set(id, outdated(this.lessons.get(id)!, correction));
   }
 

@@ -1,5 +1,5 @@
 /** Every change to the user's corrections. Each outdates what was learned from that one alone, in the same transaction. */
-import { outdated, type StoredCorrection } from "../learning/store.ts";
+import { outdated, touched, type StoredCorrection } from "../learning/store.ts";
 import { failure } from "../shared/failure.ts";
 import { atomically, database, indexed } from "./database.ts";
 
@@ -7,12 +7,6 @@ export interface WithPicture {
   correction: StoredCorrection;
   jpeg: Blob;
 }
-
-/** Later than the last edit, even if the clock has gone back. */
-export const touched = (correction: StoredCorrection): StoredCorrection => ({
-  ...correction,
-  updatedAt: Math.max(Date.now(), correction.updatedAt + 1),
-});
 
 export function putCorrections(items: WithPicture[]): Promise<void> {
   return atomically(async () => {

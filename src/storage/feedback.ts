@@ -6,12 +6,12 @@ import { Lexicon } from "../english/lexicon.ts";
 import { vocabularyOf } from "../english/vocabulary.ts";
 import type { Picture } from "../image/picture.ts";
 import { denying, earlierCorrection, emptyCorrection, feedbackOf, revised } from "../learning/revise.ts";
-import { thumbnailOf, type StoredCorrection } from "../learning/store.ts";
+import { thumbnailOf, touched, type StoredCorrection } from "../learning/store.ts";
 import type { English } from "../learning/words/suggest.ts";
 import { parseJson } from "../models/base/files.ts";
 import type { Feedback, Saved } from "../shared/correction.ts";
 import type { Description } from "../shared/description.ts";
-import { changeCorrection, deleteCorrection, putCorrections, touched } from "./corrections.ts";
+import { changeCorrection, deleteCorrection, putCorrections } from "./corrections.ts";
 import { databaseStore } from "./database-store.ts";
 
 const english = once(async (): Promise<English> => ({

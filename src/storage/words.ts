@@ -1,8 +1,8 @@
 /** The taught words, across the corrections that teach or deny them. Only those corrections are read or written. */
 import { escapeRegExp, uniq, uniqBy } from "es-toolkit";
-import type { StoredCorrection } from "../learning/store.ts";
+import { touched, type StoredCorrection } from "../learning/store.ts";
 import { MAX_CAPTION_LENGTH } from "../shared/limits.ts";
-import { changeCorrection, touched } from "./corrections.ts";
+import { changeCorrection } from "./corrections.ts";
 import { atomically, database, indexed } from "./database.ts";
 
 export interface WordWithExamples {

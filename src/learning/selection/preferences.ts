@@ -7,7 +7,7 @@ import type { Guess } from "../../pipeline/regions/name.ts";
 import { isTrusted, nameOf } from "../../pipeline/regions/region.ts";
 import { guessIn } from "../../pipeline/wording.ts";
 import type { Correction } from "../../shared/correction.ts";
-import type { English } from "../words/suggest.ts";
+import { isUnknown, type English } from "../words/suggest.ts";
 
 /**
  * What one correction did with each sort of thing that was there to be said. A sort is a label, a broader word for it,
@@ -42,14 +42,14 @@ export function changesIn(
   { caption, original, word }: Pick<Correction, "caption" | "original" | "word">,
   subject: string,
   analysis: Analysis,
-  { lexicon, vocabulary }: English,
+  english: English,
 ): Changes {
+  const { lexicon } = english;
   const namesIn = (text: string): string[] =>
     lexicon.mentions(text).map(({ label, start, end }) => lexicon.exactName(text.slice(start, end)) ?? label);
   const sortsIn = (names: string[]): string[] => names.flatMap((name) => sortsOf(name, lexicon));
   const [ours, theirs] = [original, caption].map((text) => namesIn(text).filter((name) => !isVague(name)));
-  const isUnknown = (own: string): boolean => !vocabulary.common.has(own) && !lexicon.nounsIn(own).length;
-  const hasUnknown = caption.match(/(?<!\S)\p{Ll}{3,}/gu)?.some(isUnknown);
+  const hasUnknown = caption.match(/(?<!\S)\p{Ll}{3,}/gu)?.some((own) => isUnknown(own, english));
   const renamed = word ? [subject] : hasUnknown ? [guessIn(analysis)?.name ?? subject] : [];
   const [said, named] = [sortsIn(ours), sortsIn([...theirs, ...renamed])];
   // A word of the user's own for a sort that we named is another way of asking for more of it.

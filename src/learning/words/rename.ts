@@ -6,8 +6,8 @@ import type { Lexicon, Mention } from "../../english/lexicon.ts";
 import { nounPhrase } from "../../english/noun-phrases.ts";
 import { fixedPhrase } from "../../english/phrases.ts";
 import { namesSeveral } from "../../english/plurals.ts";
-import { mentioned } from "../../pipeline/caption/grounding.ts";
-import { nameOf, type Region } from "../../pipeline/regions/region.ts";
+import { mentioned, mentionOf } from "../../pipeline/caption/grounding.ts";
+import type { Region } from "../../pipeline/regions/region.ts";
 import type { RankedRegion } from "../../pipeline/regions/select.ts";
 import type { TaughtWord } from "../../shared/correction.ts";
 import { captionOf, passage, type Parts, type Passage } from "../../shared/description.ts";
@@ -25,7 +25,7 @@ type Named = Pick<Region, "label" | "name">;
 
 /** With both its words, where it has two: "laptop computer". */
 function nounFor(text: string, region: Named, lexicon: Lexicon): Mention | undefined {
-  const noun = lexicon.find(text, nameOf(region)) ?? lexicon.findAlike(text, region.label);
+  const noun = mentionOf(region, text, lexicon);
   if (!noun) return undefined;
   const adjoins = ({ label, start, end }: Mention): boolean =>
     (end + 1 === noun.start || start === noun.end + 1) && lexicon.overlap(label, noun.label);

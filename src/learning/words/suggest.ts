@@ -66,8 +66,9 @@ function differenceOf({ caption: whole, original }: Texts, english: English): Di
 const lower = (word?: TaggedWord): string => word?.text.toLowerCase() ?? "";
 const hasCapital = (word?: TaggedWord): boolean => lower(word) !== (word?.text ?? "");
 
-const isAlive = (label: string, { lexicon }: English): boolean =>
-  ["animals", "people"].includes(lexicon.categoryOf(label));
+/** Whether neither our captions nor the lexicon have a word, which is in lower case. */
+export const isUnknown = (word: string, { lexicon, vocabulary }: English): boolean =>
+  !vocabulary.common.has(word) && !lexicon.nounsIn(word).length;
 
 /** Whether it is a place, a date, an event or a brand. */
 const isProper = (word: TaggedWord, { vocabulary }: English): boolean =>
@@ -82,7 +83,7 @@ function fromLabel(label: string, original: string, difference: Difference): Sug
   const known = lexicon.mentions(text).find(({ end }) => end === text.length);
   const isCapitalised = !/^\p{Ll}/u.test(text);
   const hasArticle = /^an? /i.test(label) || /\ban? (?:\S+ )?$/i.test(caption.slice(0, used?.start ?? 0));
-  const ofAnimal = isAlive(lexicon.mentions(original).at(0)?.label ?? "", difference);
+  const ofAnimal = lexicon.isAlive(lexicon.mentions(original).at(0)?.label ?? "");
   const isName =
     !hasArticle &&
     (known ? known.label === "person" || (isCapitalised && used?.start === 0) : isCapitalised || ofAnimal);
@@ -103,7 +104,7 @@ function nameAt(start: number, { words, caption }: Difference): { text: string; 
 /** "My cat Miso", "a cat named Miso", "Miso the cat" and "Miso, our cat". */
 function givenName(difference: Difference): Suggestion | undefined {
   const { caption, words, lexicon, ours } = difference;
-  const nouns = lexicon.nounsIn(caption).filter(({ label }) => isAlive(label, difference));
+  const nouns = lexicon.nounsIn(caption).filter(({ label }) => lexicon.isAlive(label));
   for (const [index, word] of words.entries()) {
     if ((index && !hasCapital(word)) || ours.has(lower(word)) || nouns.some(({ start }) => start === word.start))
       continue;
@@ -130,7 +131,7 @@ function givenName(difference: Difference): Suggestion | undefined {
 function isOrdinary(word: TaggedWord, english: English): boolean {
   const { lexicon, vocabulary } = english;
   const [thing] = lexicon.nounsIn(word.text);
-  if (thing) return isAlive(thing.label, english) || !/^an? /.test(lexicon.withArticle(lower(word)));
+  if (thing) return lexicon.isAlive(thing.label) || !/^an? /.test(lexicon.withArticle(lower(word)));
   return vocabulary.common.has(lower(word)) && (!isNoun(word) || is(word, "Plural", "Uncountable"));
 }
 
@@ -138,7 +139,7 @@ function isOrdinary(word: TaggedWord, english: English): boolean {
 function nameInPlace(difference: Difference): Suggestion | undefined {
   const { caption, words, lexicon, ours, gone } = difference;
   const unnamed = gone.filter(
-    ({ label, isPlural }) => isAlive(label, difference) && !isPlural && !lexicon.findAlike(caption, label),
+    ({ label, isPlural }) => lexicon.isAlive(label) && !isPlural && !lexicon.findAlike(caption, label),
   );
   for (const [index, word] of words.entries()) {
     const inPlace = unnamed.find(({ after }) => after === lower(words[index - 1]));
@@ -162,12 +163,11 @@ function nameInPlace(difference: Difference): Suggestion | undefined {
 
 /** "A fox on a sofa" for "A cat on a sofa", and "a bowl of pho" for "a bowl of food". */
 function kindInPlace(difference: Difference): Suggestion | undefined {
-  const { caption, words, lexicon, vocabulary, ours, gone } = difference;
+  const { caption, words, lexicon, ours, gone } = difference;
   const mentions = lexicon.mentions(caption);
-  const isUnknown = (word: TaggedWord): boolean =>
-    /^\p{L}{3,}$/u.test(word.text) && !vocabulary.common.has(lower(word)) && !lexicon.nounsIn(word.text).length;
+  const isNew = (word: TaggedWord): boolean => /^\p{L}{3,}$/u.test(word.text) && isUnknown(lower(word), difference);
   const isPart = (word: TaggedWord): boolean =>
-    isUnknown(word) || lexicon.nounsIn(caption).some(({ start, end }) => word.start >= start && word.end <= end);
+    isNew(word) || lexicon.nounsIn(caption).some(({ start, end }) => word.start >= start && word.end <= end);
 
   const goneThing = gone.find(
     ({ label }) => label !== "person" && !lexicon.isSetting(label) && !lexicon.findAlike(caption, label),
@@ -193,7 +193,7 @@ function kindInPlace(difference: Difference): Suggestion | undefined {
     const next = head.closes ? undefined : phrase[first + parts.length];
     if (next && !/(?:s|ing)$/.test(next.text) && (isNoun(next) || lexicon.nounsIn(next.text).length)) continue;
     const known = mentions.find(({ end }) => end === head.end);
-    const ofAnimal = noun && isAlive(noun.label, difference);
+    const ofAnimal = noun && lexicon.isAlive(noun.label);
     // Only of an animal is a word with a capital a kind, and not a make: "a Samoyed".
     if (!(ofAnimal && known) && parts.some((part) => isProper(part, difference) || (hasCapital(part) && !ofAnimal)))
       continue;

@@ -3,16 +3,23 @@
  * decoder may pass over a pointer or name something unasked, and a user's caption has no plan.
  */
 import { partition, sortBy, uniqBy } from "es-toolkit";
-import type { Lexicon } from "../../english/lexicon.ts";
+import type { Lexicon, Mention } from "../../english/lexicon.ts";
 import { nounPhrase } from "../../english/noun-phrases.ts";
 import type { MentionedRegion } from "../../shared/description.ts";
-import { nameOf } from "../regions/region.ts";
+import { nameOf, type Region } from "../regions/region.ts";
 import type { RankedRegion } from "../regions/select.ts";
+
+/** By its exact name, or else by any word for its label. */
+export const mentionOf = (
+  region: Pick<Region, "name" | "label">,
+  text: string,
+  lexicon: Lexicon,
+): Mention | undefined => lexicon.find(text, nameOf(region)) ?? lexicon.findAlike(text, region.label);
 
 /** A noun goes to the first of `regions` that has its very label, or else to the first with another name for it. */
 export function ground(text: string, regions: RankedRegion[], lexicon: Lexicon): MentionedRegion[] {
   const matches = regions.flatMap((region) => {
-    const mention = lexicon.find(text, nameOf(region)) ?? lexicon.findAlike(text, region.label);
+    const mention = mentionOf(region, text, lexicon);
     return mention ? { region, mention } : [];
   });
   const exactFirst = partition(matches, ({ region, mention }) =>

@@ -5,6 +5,7 @@ import { fromView } from "../../image/framing.ts";
 import { area, cells, centre, overlap, type Box } from "../../image/geometry.ts";
 import { passage } from "../../shared/description.ts";
 import type { Analysis } from "../analysis/analysis.ts";
+import { mentionOf } from "../caption/grounding.ts";
 import { furtherRegions, sayable } from "../regions/choose.ts";
 import { nameOf } from "../regions/region.ts";
 import type { RankedRegion } from "../regions/select.ts";
@@ -45,7 +46,7 @@ export const layout: Step = async ({ analysis, lexicon, told }) => {
     .filter((region) => lexicon.isExhaustive(region.label) && hasOnePlace(region, analysis))
     .flatMap((region) => {
       // In the words that the reader knows it by.
-      const noun = lexicon.find(heard, nameOf(region)) ?? lexicon.findAlike(heard, region.label);
+      const noun = mentionOf(region, heard, lexicon);
       const thing = noun ? heard.slice(noun.start, noun.end).toLowerCase() : region.taught && nameOf(region);
       return thing ? { ...region, words: fixedPhrase("layoutThing", thing) } : [];
     })
