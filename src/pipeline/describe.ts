@@ -4,18 +4,16 @@ import { fixedPhrase, type PhraseKey } from "../english/phrases.ts";
 import { completed, withoutCourtesy } from "../english/questions.ts";
 import { vocabularyOf, type Vocabulary } from "../english/vocabulary.ts";
 import { besideBand } from "../image/caption-band.ts";
-import { crop, padded, viewOf } from "../image/framing.ts";
+import { crop, viewOf } from "../image/framing.ts";
 import { WHOLE, type Box } from "../image/geometry.ts";
 import type { Picture } from "../image/picture.ts";
 import { parseJson, weightsOf, type ModelFiles } from "../models/base/files.ts";
-import { generate, type Completion, type Query } from "../models/base/generate.ts";
 import { mergedTokens } from "../models/base/merge-tokens.ts";
 import type { Encoding, LoadOptions, VisionLanguageModel } from "../models/base/vision-language.ts";
 import { CAPTIONER } from "../models/captioner.ts";
 import { SiglipImageEncoder } from "../models/siglip/image-encoder.ts";
 import { Graph } from "../onnx/graph.ts";
 import type { Runtime, Session } from "../onnx/runtime.ts";
-import type { Floats } from "../onnx/tensor.ts";
 import { throwIfCancelled } from "../shared/cancellation.ts";
 import {
   passage,
@@ -29,19 +27,13 @@ import {
   type Told,
 } from "../shared/description.ts";
 import { DEFAULT_DETAIL, MAX_QUESTION_LENGTH } from "../shared/limits.ts";
-import { memory } from "../shared/memory.ts";
 import type { Analysis } from "./analysis/analysis.ts";
-import {
-  appearanceInputs,
-  appearanceNetwork,
-  classifyAppearance,
-  type Appearance,
-  type Flaw,
-} from "./analysis/appearance.ts";
+import { appearanceInputs, appearanceNetwork, classifyAppearance, type Flaw } from "./analysis/appearance.ts";
 import { Look } from "./analysis/look.ts";
 import { withoutDenied } from "./analysis/veto.ts";
 import { assemble, withNotes, withReading, withTitle } from "./assemble.ts";
 import { Captioner } from "./caption/captioner.ts";
+import { deferred } from "./deferred.ts";
 import type { Context } from "./more/step.ts";
 import { stepsFor } from "./more/steps.ts";
 import { reply } from "./questions/reply.ts";
@@ -50,7 +42,6 @@ import { LabelScorer, WINDOWS } from "./regions/label-scores.ts";
 import { Planner } from "./regions/planner.ts";
 import { Stopwatch } from "./stopwatch.ts";
 import { Ocr } from "./text/ocr.ts";
-import { PictureReader } from "./text/reader.ts";
 import type { ReadOptions } from "./text/reading.ts";
 import { captionOfPicture } from "./wording.ts";
 
@@ -111,7 +102,7 @@ export class Describer {
     const findings = await time("caption", async () =>
       appearance.flaw ? found : withoutDenied(found, new Look(this.model, mergedTokens(tokens)), this.lexicon),
     );
-    const slow = this.atFullResolution(picture, { ...appearance, text });
+    const glanced = whole.view === WHOLE ? whole.tokens : undefined;
     return {
       picture,
       view,
@@ -121,7 +112,7 @@ export class Describer {
       embed,
       ...findings,
       appearance: { ...appearance, text },
-      ...slow,
+      ...deferred(picture, { ...appearance, text }, glanced, { model: this.model, ocr: this.ocr, time }),
     };
   }
 
@@ -220,29 +211,6 @@ export class Describer {
   private async caption(analysis: Analysis, detail: number): Promise<Parts> {
     const { flaw } = analysis.appearance;
     return flaw ? flawed(flaw, "caption") : captionOfPicture(analysis, detail, this.captioner, this.lexicon);
-  }
-
-  private atFullResolution(
-    picture: Picture,
-    appearance: Appearance,
-  ): Pick<Analysis, "fullImage" | "print" | "text" | "title" | "remember"> {
-    const encode = async (seen: Picture, signal?: AbortSignal): Promise<Floats> => {
-      await throwIfCancelled(signal);
-      return (await this.model.encode(padded(seen), "full")).tokens;
-    };
-    const remember = memory();
-    const fullImage = (signal?: AbortSignal, part = WHOLE): Promise<Floats> =>
-      remember(`image ${part}`, () => encode(crop(picture, part), signal));
-    const ask = async (query: Query, signal?: AbortSignal, sheet?: Picture): Promise<Completion> =>
-      generate(this.model, await (sheet ? encode(sheet, signal) : fullImage(signal)), query, signal);
-    const reader = new PictureReader(this.ocr, ask, picture, appearance);
-    return {
-      title: async (options) => (appearance.kind === "chart" && !appearance.flaw ? reader.title(options) : ""),
-      fullImage,
-      remember,
-      print: (options) => reader.print(options),
-      text: (options) => this.stopwatch.time("text", () => reader.text(options)),
-    };
   }
 }
 

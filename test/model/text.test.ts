@@ -149,6 +149,18 @@ test("a meme gives its captions with their places, and nothing more", async () =
   expect(reading.blocks.map(({ box }) => Math.round(box[1]))).toEqual([0, 1]);
 });
 
+test.each([
+  ["bears OCR out", "Closed on Tuesday", ["low"]],
+  ["sees more", "Closed on Tuesday for a wedding", ["low", "full"]],
+  ["sees less", "Closed", ["low", "full"]],
+])("where the quick look %s, the looks are as few as can be", async (_, text, looks) => {
+  const asked = [];
+  const ask = async (_, about) => asked.push(about) && { text, tokens: [{ text, probability: 0.9 }], complete: true };
+  const picture = await readPicture(await drawn(400, 200, at(30, 100, "Closed on Tuesday"), 30));
+  await new PictureReader(ocr, ask, picture, { kind: "photo", text: "likely" }).text();
+  expect(asked).toEqual(looks);
+});
+
 test("a picture of any shape can be read", async () => {
   for (const [width, height] of [
     [1, 1],

@@ -30,21 +30,16 @@ export class SmolVlm implements VisionLanguageModel {
   ) {}
 
   static async load(runtime: Runtime, files: ModelFiles, options: LoadOptions = {}): Promise<SmolVlm> {
-    const frozen = options.stock ? {} : await weightsOf(files, "caption.safetensors");
+    // A pack is in memory twice while it loads, so the largest goes first.
+    const { run, empty } = await loadDecoder(runtime, files, options);
     const student = options.stock ? undefined : await weightsOf(files, "student.safetensors");
     const encoder = await SmolVlmEncoder.load(runtime, files, student);
-    const pack = await packFor(files, "decoder.int8", options.decoderDevice);
-    const graph = new Graph({ pack, frozen, device: options.decoderDevice });
-    const session = await runtime(graph, decoder(graph));
-    const { num_hidden_layers: layers, num_key_value_heads: heads, head_dim: size } = decoderConfig(pack);
-    // Switches the LoRA off in the stock model, where it is an input of the graph.
-    const lora = rankZeroLoras(graph);
     const { accelerate = onCpu } = options;
     return new SmolVlm(
       accelerate("vision", ({ picture, resolution }) => encoder.encode(picture, resolution)),
-      accelerate("decoder", ({ feeds, cache }) => session.run({ ...feeds, ...lora, cache })),
+      accelerate("decoder", run),
       await SmolVlmTokenizer.load(files),
-      { entries: zeros(0, 2 * layers * heads, size), path: [] },
+      empty,
     );
   }
 
@@ -83,4 +78,22 @@ export class SmolVlm implements VisionLanguageModel {
     const [{ path }] = await cache.extend([{ after: cache.start, rows }]);
     return { entries: cache.entries, path };
   }
+}
+
+async function loadDecoder(
+  runtime: Runtime,
+  files: ModelFiles,
+  { stock, decoderDevice: device }: LoadOptions,
+): Promise<{ run: Part<"decoder">; empty: Prefix }> {
+  const frozen = stock ? {} : await weightsOf(files, "caption.safetensors");
+  const pack = await packFor(files, "decoder.int8", device);
+  const graph = new Graph({ pack, frozen, device });
+  const session = await runtime(graph, decoder(graph));
+  const { num_hidden_layers: layers, num_key_value_heads: heads, head_dim: size } = decoderConfig(pack);
+  // Switches the LoRA off in the stock model, where it is an input of the graph.
+  const lora = rankZeroLoras(graph);
+  return {
+    run: ({ feeds, cache }) => session.run({ ...feeds, ...lora, cache }),
+    empty: { entries: zeros(0, 2 * layers * heads, size), path: [] },
+  };
 }

@@ -11,7 +11,7 @@ const MAX_LANGUAGES = 4;
 /** What it adds to a language's confidence that its dictionary has all the words. */
 const KNOWN_WEIGHT = 0.3;
 /** Signs that Latin text is in another language. Another script, read as Latin, stays under `confidence`. */
-const SIGNS = { confidence: 0.55, lettersToADot: 40, known: 0.6, letters: 12 };
+const SIGNS = { confidence: 0.55, lettersToADot: 40, knownWithDots: 0.9, known: 0.6, letters: 12 };
 /** A language that nobody asked for must read well, and lead: by little if it finds accents, and else by much. */
 const UNASKED = { finalists: 3, merit: 1, accentedLead: 0.02, lead: 0.12 };
 
@@ -74,7 +74,8 @@ function foreignLine(page: Page, sample: Candidate[], { language, lines, known }
   const words = lines.flat();
   if (!isLatin(language) || meanConfidence(words) < SIGNS.confidence) return undefined;
   const leftOver = sample.map((line, index) => Math.max(0, page.cutOf(line).dots - dotsIn(lines[index])));
-  if (sumBy(leftOver, Number) > sizeOf(words) / SIGNS.lettersToADot)
+  // Beside words that it knows, they are specks of a photo.
+  if (known < SIGNS.knownWithDots && sumBy(leftOver, Number) > sizeOf(words) / SIGNS.lettersToADot)
     return maxBy(sample, (_, index) => leftOver[index]);
   return known < SIGNS.known && sizeOf(words) >= SIGNS.letters ? sample[0] : undefined;
 }

@@ -9,7 +9,7 @@ import { blankSettings, dictionaryOf, type Dictionary } from "./traineddata.ts";
 import type { Word } from "./word.ts";
 
 /** Each engine holds one model, in a heap of its own that only garbage collection frees. */
-const ENGINES = 8;
+const ENGINES = 5;
 /** The whole image is one line, and it is already black on white. */
 const SETTINGS = {
   tessedit_pageseg_mode: "7",

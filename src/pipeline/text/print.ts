@@ -25,6 +25,8 @@ import {
 
 /** Photos hold any number of things in rows. These many may fail before we stop looking. */
 const FAILURES = { long: 30, short: 60 };
+/** After so many, a line on a background less plain than this is texture. On 100 pictures, none was text. */
+const TEXTURE = { failures: 6, plainness: 0.7 };
 /** A first reading with less confidence than this is not worth another. */
 const PROMISING = 0.35;
 /** What it is worth that a reading has accents, where the ink has marks for them. */
@@ -62,6 +64,10 @@ export async function readPrint(
       (failures.long >= 3 * FAILURES.long || !page.isEvident(candidate))
     )
       continue;
+    if (failures.long >= TEXTURE.failures && page.cutOf(candidate).plainness < TEXTURE.plainness) {
+      failures.long++;
+      continue;
+    }
     const line = await read(candidate);
     if (!worth(line)) failures[length]++;
     if ((worth(line) || length === "long") && tried.push(line) >= MAX_LINES) break;
