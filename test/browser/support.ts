@@ -5,11 +5,13 @@ import path from "node:path";
 import sharp from "sharp";
 import { afterAll, afterEach, beforeAll, expect } from "vitest";
 import { ROOT } from "../../tools/build/extension.ts";
+import { heard } from "../../tools/harness/listen.ts";
 import { press, textOf, until } from "../../tools/harness/drive.ts";
 import { launch } from "../../tools/harness/launch.ts";
 import { serve } from "../../tools/harness/serve.ts";
 
 export * from "../../tools/harness/drive.ts";
+export * from "../../tools/harness/listen.ts";
 
 export const DESCRIBED = /Appears to be: \S/;
 const STILL_READING = "Still reading its text";
@@ -125,24 +127,6 @@ export function useBrowser(
   return world;
 }
 
-const sessions = new WeakMap();
-
-/** The computed name and description in Chromium's accessibility tree. `>>>` enters a shadow root. */
-export async function heard(page, selector) {
-  if (!sessions.has(page)) sessions.set(page, await page.createCDPSession());
-  const session = sessions.get(page);
-  const expression = `document${selector
-    .split(" >>> ")
-    .map((part) => `.querySelector(${JSON.stringify(part)})`)
-    .join(".shadowRoot")}`;
-  const { result } = await session.send("Runtime.evaluate", { expression });
-  const { nodes } = await session.send("Accessibility.getPartialAXTree", {
-    objectId: result.objectId,
-    fetchRelatives: false,
-  });
-  return { name: nodes[0].name?.value ?? "", description: nodes[0].description?.value ?? "" };
-}
-
 export async function nameMatching(page, selector, pattern = DESCRIBED, timeout = undefined) {
   let name;
   // A caption stands alone for a while, which only a pattern that says so is after.
@@ -184,10 +168,6 @@ export const recordedFrom = (page) =>
     recorder.stop();
     return [...new Uint8Array(await recorded)];
   });
-
-/** What our own notices, which lie in closed roots, say now. */
-export const noticeMatching = (page, pattern) =>
-  until(async () => JSON.stringify(await page.accessibility.snapshot({ interestingOnly: false })).match(pattern)?.[0]);
 
 export const descriptionIn = (view, pattern) =>
   until(async () => (await textOf(view, ".description")).match(pattern)?.input);

@@ -1,11 +1,18 @@
 /** A browser with the extension, and a page into which the benchmark drops pictures. */
-import { execFileSync } from "node:child_process";
+import { delay } from "es-toolkit";
+import { execFile } from "node:child_process";
 import path from "node:path";
+import { promisify } from "node:util";
 import type { Browser, Page } from "puppeteer-core";
+import messages from "../../_locales/en/messages.json" with { type: "json" };
 import { ROOT } from "../build/extension.ts";
 import type { BrowserName } from "../build/manifest.ts";
 import { launch } from "../harness/launch.ts";
+import { heard } from "../harness/listen.ts";
 import { servePictures } from "../harness/serve.ts";
+
+/** Each look at the accessibility tree takes time from the engine. */
+const LISTEN_MS = 100;
 
 export async function timed(work: () => Promise<unknown>): Promise<number> {
   const start = performance.now();
@@ -24,7 +31,7 @@ export class BenchPage {
 
   static async open(name: BrowserName): Promise<BenchPage> {
     const site = await servePictures();
-    const { browser, id } = await launch(name, path.join(ROOT, "dist", name));
+    const { browser, id } = await launch(name, path.join(ROOT, "dist", name), { throttled: true });
     const page = await browser.newPage();
     await page.goto(site.url);
     await page.bringToFront();
@@ -38,6 +45,19 @@ export class BenchPage {
       await this.page.$eval("body", (body, html) => (body.innerHTML = html), `<img src="${src}" width="500">`);
       await this.renamed("");
     });
+  }
+
+  /** The same, and the time to its caption, which comes first where there is text to read. Chromium only. */
+  async describeInStages(file: Buffer): Promise<{ caption: number; whole: number }> {
+    await this.page.$eval("body", (body) => body.replaceChildren());
+    const [start, whole] = [performance.now(), this.describe(file)];
+    do await Promise.race([whole, delay(LISTEN_MS)]);
+    while (!(await this.hasCaption("img")));
+    return { caption: performance.now() - start, whole: await whole };
+  }
+
+  async hasCaption(selector: string): Promise<boolean> {
+    return (await heard(this.page, selector)).name.startsWith(messages.marker.message);
   }
 
   /** The same by the page's own clock. Asking Firefox for a computed name takes longer than a cached picture does. */
@@ -66,9 +86,9 @@ export class BenchPage {
     await this.page.$(`::-p-aria([name=${JSON.stringify(await alt.jsonValue())}])`);
   }
 
-  /** Resident megabytes of Chromium's extension process, which holds the engine. */
-  memory(): number {
-    const processes = execFileSync("ps", ["-Aww", "-o", "rss=,args="], { encoding: "utf8" }).split("\n");
+  /** Resident megabytes of Chromium's extension process, which holds the engine. It needs `ps`, which Windows lacks. */
+  async memory(): Promise<number> {
+    const processes = (await promisify(execFile)("ps", ["-Aww", "-o", "rss=,args="])).stdout.split("\n");
     const profile = this.browser.process()!.spawnargs.find((argument) => argument.startsWith("--user-data-dir"))!;
     return (
       Math.max(

@@ -1,5 +1,5 @@
 /** Times each feature through the interface that readers use. */
-import { mapValues, median } from "es-toolkit";
+import { mapValues, median, medianBy } from "es-toolkit";
 import sharp from "sharp";
 import type { EngineState } from "../../src/shared/protocol.ts";
 import { describeMore, openPopup, panelOf, press, textOf, until } from "../harness/drive.ts";
@@ -8,16 +8,16 @@ import { timeCorrection } from "./corrections.ts";
 
 export type Timings = Record<string, number>;
 
-async function medianOf<Item>(items: Item[], time: (item: Item) => Promise<number>): Promise<number> {
+export async function medianOf<Item>(items: Item[], time: (item: Item) => Promise<number>): Promise<number> {
   const times: number[] = [];
   for (const item of items) times.push(await time(item));
   return median(times);
 }
 
-const sized = (photo: Buffer, width: number, height: number): Promise<Buffer> =>
+export const sized = (photo: Buffer, width: number, height: number): Promise<Buffer> =>
   sharp(photo).resize(width, height, { fit: "fill" }).jpeg({ quality: 90 }).toBuffer();
 
-function meme(photo: Buffer): Promise<Buffer> {
+export function meme(photo: Buffer): Promise<Buffer> {
   const line = (y: number, text: string): string => `<text x="300" y="${y}">${text}</text>`;
   const style =
     'font-family="sans-serif" font-weight="bold" font-size="40" fill="white" stroke="black" text-anchor="middle"';
@@ -29,16 +29,34 @@ function meme(photo: Buffer): Promise<Buffer> {
     .toBuffer();
 }
 
-export async function timePage(stage: BenchPage, [first, ...photos]: Buffer[]): Promise<Timings> {
-  const few = photos.slice(0, 3);
+/** Medians of the time to the caption, and to the name with any text. */
+async function inStages(stage: BenchPage, name: string, files: Buffer[]): Promise<Timings> {
+  const times: Awaited<ReturnType<BenchPage["describeInStages"]>>[] = [];
+  for (const file of files) times.push(await stage.describeInStages(file));
   return {
-    "First description after the browser starts": await stage.describe(first),
-    "A photo, warm": await medianOf(photos, (photo) => stage.describe(photo)),
+    [`${name}: its caption`]: medianBy(times, ({ caption }) => caption),
+    [`${name}: with any text`]: medianBy(times, ({ whole }) => whole),
+  };
+}
+
+export const timeFeed = async (stage: BenchPage, [first, ...photos]: Buffer[]): Promise<Timings> => ({
+  "First description after the browser starts": await stage.describe(first),
+  ...(await inStages(stage, "A picture, warm", photos)),
+});
+
+export const timeFirefox = async (stage: BenchPage, [first, ...photos]: Buffer[]): Promise<Timings> => ({
+  "First description after the browser starts": await stage.describe(first),
+  "A picture, warm, with any text": await medianOf(photos, (photo) => stage.describe(photo)),
+  "A picture seen before": await medianOf(photos, (photo) => stage.describeInPage(photo, "?again")),
+});
+
+/** For photos that have been described. */
+export async function timeSizes(stage: BenchPage, photos: Buffer[]): Promise<Timings> {
+  return {
     "A picture seen before, at a new address": await medianOf(photos, (photo) => stage.describe(photo, "?again")),
-    "The same, by the page's clock": await medianOf(photos, (photo) => stage.describeInPage(photo, "?once-more")),
-    "A thumbnail": await medianOf(few, async (photo) => stage.describe(await sized(photo, 160, 120))),
-    "A 12-megapixel photo": await medianOf(few, async (photo) => stage.describe(await sized(photo, 4000, 3000))),
-    "A meme with its text": await medianOf(few, async (photo) => stage.describe(await meme(photo))),
+    "A thumbnail": await medianOf(photos, async (photo) => stage.describe(await sized(photo, 160, 120))),
+    "A 12-megapixel photo": await medianOf(photos, async (photo) => stage.describe(await sized(photo, 4000, 3000))),
+    ...(await inStages(stage, "A meme", await Promise.all(photos.map(meme)))),
   };
 }
 
@@ -47,7 +65,7 @@ export async function timeStages(stage: BenchPage, photos: Buffer[]): Promise<Ti
   await own.goto(`chrome-extension://${stage.id}/welcome.html`);
   await stage.page.bringToFront();
   const laps: EngineState["stages"][] = [];
-  for (const photo of photos.slice(0, 5)) {
+  for (const photo of photos) {
     await stage.describe(await sized(photo, 640, 480));
     laps.push(
       (await own.evaluate(() => chrome.runtime.sendMessage({ target: "hostInternal", name: "state" }))).value.stages,
@@ -59,7 +77,7 @@ export async function timeStages(stage: BenchPage, photos: Buffer[]): Promise<Ti
 
 export async function timePanel(stage: BenchPage, photos: Buffer[]): Promise<Timings> {
   const [first, whole, question]: number[][] = [[], [], []];
-  for (const photo of photos.slice(0, 3)) {
+  for (const photo of photos) {
     await stage.describe(await sized(photo, 600, 450));
     const start = performance.now();
     await describeMore(stage.page);
@@ -83,7 +101,7 @@ export async function timePanel(stage: BenchPage, photos: Buffer[]): Promise<Tim
 
 export async function timePopup(stage: BenchPage, photos: Buffer[]): Promise<Timings> {
   const [opening, level, saving, learning]: number[][] = [[], [], [], []];
-  for (const photo of photos.slice(0, 3)) {
+  for (const photo of photos) {
     await stage.describe(await sized(photo, 620, 465));
     const start = performance.now();
     const popup = await openPopup(stage.page);

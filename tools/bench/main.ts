@@ -1,4 +1,4 @@
-import { median } from "es-toolkit";
+import { mean, median } from "es-toolkit";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import path from "node:path";
@@ -9,11 +9,14 @@ import type { BrowserName } from "../build/manifest.ts";
 import { printTable } from "../metrics/report.ts";
 import { BenchPage } from "./bench-page.ts";
 import { correctionCosts } from "./corrections.ts";
-import { timePage, timePanel, timePopup, timeStages, type Timings } from "./features.ts";
+import { timeFeed, timeFirefox, timePanel, timePopup, timeSizes, timeStages, type Timings } from "./features.ts";
 import { readFeed, soak } from "./load.ts";
+import { timeRequests } from "./requests.ts";
 import { scrollingCosts } from "./scrolling.ts";
 
-const SOAK_DESCRIPTIONS = 300;
+const SOAK_DESCRIPTIONS = 60;
+/** How many pictures the peer and the rarer actions are timed on. */
+const FEW = 3;
 
 /** Runs a command that prints a JSON line with "ms" for each file. */
 function timeCommand([program, ...options]: string[], files: string[]): { each: number; total: number } {
@@ -26,14 +29,14 @@ function timeCommand([program, ...options]: string[], files: string[]): { each: 
   return { each: median(times), total: performance.now() - start };
 }
 
-async function onStage(browser: BrowserName, measure: (stage: BenchPage) => Promise<void>): Promise<void> {
+async function onStage<Result>(browser: BrowserName, measure: (stage: BenchPage) => Promise<Result>): Promise<Result> {
   await buildExtension(browser, path.join(ROOT, "dist", browser));
   const stage = await BenchPage.open(browser);
-  await measure(stage).finally(stage.close);
+  return measure(stage).finally(stage.close);
 }
 
 await runCommand(
-  'npm run bench -- --peer "COMMAND" [--only chrome|firefox|cli|feeds|scrolling|corrections|memory]... PHOTO...',
+  'npm run bench -- --peer "COMMAND" [--only page|chrome|firefox|cli|feeds|scrolling|corrections|memory]... PHOTO...',
   async (usage) => {
     const { values, positionals: files } = parseArgs({
       allowPositionals: true,
@@ -41,12 +44,20 @@ await runCommand(
     });
     if (files.length < 2) throw usage;
     const photos = files.map((file) => readFileSync(file));
-    const peer = values.peer ? timeCommand(values.peer.split(" "), files).each : NaN;
-    const times = (title: string, timings: Timings): void =>
+    const few = photos.slice(1, 1 + FEW);
+    const timePeer = (): number => (values.peer ? timeCommand(values.peer.split(" "), files.slice(0, FEW)).each : NaN);
+    const peers: number[] = [];
+    /** A machine's speed drifts, so the peer runs before and after. */
+    const times = async (title: string, measure: () => Promise<Timings>): Promise<void> => {
+      if (!peers.length) peers.push(timePeer());
+      const timings = await measure();
+      peers.push(timePeer());
+      const around = peers.slice(-2);
       printTable(
-        `${title} (the peer takes ${Math.round(peer)} ms)`,
-        Object.entries(timings).map(([name, ms]) => ({ "": name, ms: Math.round(ms), "× peer": ms / peer })),
+        `${title} (the peer takes ${around.map(Math.round).join(" and ")} ms)`,
+        Object.entries(timings).map(([name, ms]) => ({ "": name, ms: Math.round(ms), "× peer": ms / mean(around) })),
       );
+    };
     const figures = (title: string, results: Timings): void =>
       printTable(
         title,
@@ -54,21 +65,29 @@ await runCommand(
       );
 
     const parts: Record<string, () => Promise<void>> = {
+      page: () => times("Chromium", () => onStage("chrome", (stage) => timeFeed(stage, photos))),
       chrome: () =>
-        onStage("chrome", async (stage) => {
-          times("Chromium", { ...(await timePage(stage, photos)), ...(await timePanel(stage, photos)) });
-          times("Chromium, by stage", await timeStages(stage, photos));
-          figures("Chromium", { "Extension process after photos, memes and questions, MB": stage.memory() });
-          times("Chromium, popup", await timePopup(stage, photos));
+        times("Chromium, each feature", () =>
+          onStage("chrome", async (stage) => {
+            for (const photo of few) await stage.describe(photo);
+            const timings: Timings = {};
+            for (const time of [timeSizes, timeStages, timePanel, timeRequests, timePopup])
+              Object.assign(timings, await time(stage, few));
+            return timings;
+          }),
+        ),
+      firefox: () => times("Firefox", () => onStage("firefox", (stage) => timeFirefox(stage, photos))),
+      cli: () =>
+        times("Command line", async () => {
+          const command = [process.execPath, path.join(ROOT, "bin/altogether.mjs"), "--json"];
+          const some = files.slice(0, FEW);
+          return {
+            "One photo, from the start": timeCommand(command, files.slice(0, 1)).total,
+            "A photo, warm": timeCommand(command, files).each,
+            "With --more": timeCommand([...command, "--more"], some).each,
+            "With --ask": timeCommand([...command, "--ask", "What is the weather like?"], some).each,
+          };
         }),
-      firefox: () => onStage("firefox", async (stage) => times("Firefox", await timePage(stage, photos))),
-      async cli() {
-        const command = [process.execPath, path.join(ROOT, "bin/altogether.mjs"), "--json"];
-        times("Command line", {
-          "One photo, from the start": timeCommand(command, files.slice(0, 1)).total,
-          "A photo, warm": timeCommand(command, files).each,
-        });
-      },
       feeds: () => onStage("chrome", async (stage) => figures("Feeds", await readFeed(stage, photos))),
       scrolling: () =>
         onStage("chrome", async (stage) =>

@@ -3,7 +3,7 @@ import { mkdtemp, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import type { Answered, Description, Passage } from "../../src/shared/description.ts";
-import type { Opened, TabPictures } from "../../src/shared/protocol.ts";
+import type { Described, Opened, TabPictures } from "../../src/shared/protocol.ts";
 import { buildExtension } from "../build/extension.ts";
 import { callBackground, runJobIn } from "../harness/calls.ts";
 import { until } from "../harness/drive.ts";
@@ -33,12 +33,16 @@ export async function browserReader(): Promise<Reader> {
         await page.$eval("img", (image) => image.decode());
       }
       // The page hears of a new level a moment after it is stored.
-      const { key, description, wording } = await until(async () => {
+      const opened = await until(async () => {
         const [{ id }] = (await callBackground<TabPictures>(own, "pictures", { tabId })).pictures;
         const request = { address: { tabId, frameId: 0 }, name: "open", payload: { id } };
-        const opened = await callBackground<Opened>(own, "relay", request);
-        return opened.wording.detail === detail ? opened : undefined;
+        const reply = await callBackground<Opened>(own, "relay", request);
+        return reply.wording.detail === detail ? reply : undefined;
       });
+      const { key, wording } = opened;
+      const { description } = opened.stillReading
+        ? (await runJobIn<Described>(own, "finish", { key, wording })).value
+        : opened;
       const more: Passage[] = [];
       for (let known = -1; wantsMore && more.length > known;) {
         known = more.length;

@@ -10,7 +10,16 @@ import { findBrowser } from "./find-browser.ts";
 const BLANK = "about:blank";
 const SANDBOX_ARGS = process.getuid?.() === 0 ? ["--no-sandbox"] : [];
 
+/** Puppeteer switches off the throttling of hidden pages, which the engine's own page has to live with. */
+const UNTHROTTLED = [
+  "--disable-background-timer-throttling",
+  "--disable-backgrounding-occluded-windows",
+  "--disable-renderer-backgrounding",
+  "--disable-ipc-flooding-protection",
+];
+
 export interface LaunchOptions {
+  throttled?: boolean;
   headless?: boolean;
   profile?: string;
   args?: string[];
@@ -23,7 +32,7 @@ export async function launch(
   extension: string,
   options: LaunchOptions = {},
 ): Promise<{ browser: Browser; id: string }> {
-  const { headless = true, profile, args = [], env, firefoxPreferences } = options;
+  const { headless = true, throttled, profile, args = [], env, firefoxPreferences } = options;
   const common = {
     browser: name,
     executablePath: await findBrowser(name),
@@ -39,7 +48,13 @@ export async function launch(
   ];
   const browser = await puppeteer.launch(
     name === "chrome"
-      ? { ...common, pipe: true, enableExtensions: true, args: chromiumArgs }
+      ? {
+          ...common,
+          pipe: true,
+          enableExtensions: true,
+          args: chromiumArgs,
+          ignoreDefaultArgs: throttled && UNTHROTTLED,
+        }
       : { ...common, args, extraPrefsFirefox: firefoxPreferences },
   );
   // Chrome-branded builds ignore --load-extension, and allow this.
