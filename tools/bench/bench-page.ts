@@ -13,6 +13,7 @@ import { servePictures } from "../harness/serve.ts";
 
 /** Each look at the accessibility tree takes time from the engine. */
 const LISTEN_MS = 100;
+const PATIENCE_MS = 180_000;
 
 export async function timed(work: () => Promise<unknown>): Promise<number> {
   const start = performance.now();
@@ -33,6 +34,7 @@ export class BenchPage {
     const site = await servePictures();
     const { browser, id } = await launch(name, path.join(ROOT, "dist", name), { throttled: true });
     const page = await browser.newPage();
+    page.setDefaultTimeout(PATIENCE_MS);
     await page.goto(site.url);
     await page.bringToFront();
     return new BenchPage(browser, id, page, site.addressOf, () => browser.close().finally(site.close));
