@@ -16,6 +16,7 @@ const HOLD_MS = 250;
 
 interface Job {
   since: number;
+  priority: Priority;
   cancel: AbortController;
 }
 
@@ -47,6 +48,7 @@ export class Scheduler {
     this.queued = true;
     setTimeout(() => {
       this.queued = false;
+      this.dropPassed();
       while (this.hasSlot() && this.startNext());
     });
   }
@@ -54,6 +56,14 @@ export class Scheduler {
   /** The pictures that have their captions, and whose text the host is yet to read. */
   private get reading(): Tracked[] {
     return [...this.running.keys()].filter(({ lacksText }) => lacksText);
+  }
+
+  /** On a slow machine, jobs pile up for pictures that the reader has scrolled past. They come round again if need be. */
+  private dropPassed(): void {
+    for (const [picture, { priority, cancel }] of this.running) {
+      const hasWords = picture.outcome ?? picture.partial;
+      if (priority === Priority.OnScreen && !this.nearby.has(picture) && !hasWords) cancel.abort();
+    }
   }
 
   private hasSlot(): boolean {
@@ -91,7 +101,7 @@ export class Scheduler {
 
   private start(picture: Tracked, priority: Priority): void {
     const cancel = new AbortController();
-    this.running.set(picture, { since: performance.now(), cancel });
+    this.running.set(picture, { since: performance.now(), priority, cancel });
     const slow = setTimeout(() => this.wake(), SLOW_MS + 10);
     void this.describe(picture, priority, cancel.signal).finally(() => {
       clearTimeout(slow);

@@ -10,11 +10,11 @@ beforeEach(() => {
 afterEach(() => void vi.useRealTimers().unstubAllGlobals());
 
 /** Pictures at these heights, whose captions come at once, and whose text comes when `finish` is called. */
-function feedOf(tops) {
+function feedOf(tops, { isSlow = false } = {}) {
   const [started, dropped] = [[], []];
   const scheduler = new Scheduler(async (picture, _, signal) => {
     started.push(picture.id);
-    picture.lacksText = true;
+    picture.lacksText = !isSlow;
     await new Promise((end) => (picture.finish = signal.onabort = end));
     if (signal.aborted) dropped.push(picture.id);
     else scheduler.waiting.delete(picture);
@@ -25,7 +25,7 @@ function feedOf(tops) {
   });
   for (const picture of pictures) [scheduler.waiting, scheduler.nearby].forEach((set) => set.add(picture));
   scheduler.wake();
-  return { pictures, started, dropped };
+  return { scheduler, pictures, started, dropped };
 }
 
 test("while text is being read, a picture is sent only once it is on screen", async () => {
@@ -49,4 +49,17 @@ test("on a screen full of text every picture gets its caption first, and its tex
   pictures[5].finish();
   await vi.advanceTimersByTimeAsync(1000);
   expect(started.slice(8)).toEqual([5, 6]);
+});
+
+test("pictures that the reader has scrolled past give their places to the one on screen", async () => {
+  const { scheduler, pictures, started, dropped } = feedOf([0, 100, 5000], { isSlow: true });
+  await vi.advanceTimersByTimeAsync(100);
+  for (const { box } of pictures) Object.assign(box, { top: box.top - 5000, bottom: box.bottom - 5000 });
+  for (const picture of pictures.slice(0, 2)) scheduler.nearby.delete(picture);
+  scheduler.readerMoved();
+  await vi.advanceTimersByTimeAsync(100);
+  expect([started.slice(0, 3), dropped]).toEqual([
+    [0, 1, 2],
+    [0, 1],
+  ]);
 });
