@@ -17,7 +17,7 @@ export const runtimeWith = ({ unsigned }: { unsigned: boolean }): Runtime =>
   });
 
 /** An x86 processor without VNNI sums pairs of signed products in 16 bits, which the largest values overflow. */
-export async function overflows(runtime: Runtime): Promise<boolean> {
+async function overflows(runtime: Runtime): Promise<boolean> {
   const size = 64;
   const ones = floats(new Float32Array(size * size).fill(1), [size, size]);
   const graph = new Graph({ pack: new Safetensors(encodeSafetensors(quantize("ones", ones))) });

@@ -50,6 +50,9 @@ async function printDemo(extension: string, profile: string, url: string): Promi
   }
 }
 
+const isFinal = (name: string): boolean =>
+  name.includes(" ") && ![messages.waiting, messages.stillReading].some(({ message }) => name.endsWith(message));
+
 /** What a screen reader would say for each photo, once none is waiting. */
 function namesOn(page: Page): Promise<string[]> {
   const nameOf = async (root: ElementHandle): Promise<string> =>
@@ -57,7 +60,7 @@ function namesOn(page: Page): Promise<string[]> {
   return until(async () => {
     await delay(250);
     const names = await Promise.all((await page.$$("img")).map(nameOf));
-    return names.every((name) => name.includes(" ") && name !== messages.waiting.message) ? names : undefined;
+    return names.every(isFinal) ? names : undefined;
   }, PATIENCE_MS).catch((cause: unknown) => {
     throw new Error(`The demo's photos were not described within ${PATIENCE_MS / 60_000} minutes.`, { cause });
   });

@@ -1,5 +1,4 @@
 /** Greedy decoding of the base model's own answer, with no LoRA. */
-import { meanBy } from "es-toolkit";
 import type { Floats } from "../../onnx/tensor.ts";
 import { throwIfCancelled } from "../../shared/cancellation.ts";
 import { nextTokens, type TokenProbability } from "./logits.ts";
@@ -11,10 +10,6 @@ export interface Token {
   text: string;
   probability: number;
 }
-
-/** The geometric mean of the probabilities. */
-export const certaintyOf = (tokens: Token[]): number =>
-  Math.exp(meanBy(tokens, ({ probability }) => Math.log(probability)));
 
 /** The probability of the least likely token that is part of a word. */
 export const weakestOf = (tokens: Token[]): number =>
