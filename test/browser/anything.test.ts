@@ -16,12 +16,21 @@ import {
 const world = useBrowser();
 
 const asked = async (page, pattern) => descriptionIn(await describeMore(page).then(() => panelOf(page)), pattern);
+/** A window of an earlier test may still be closing. */
+const seen = new Set();
 async function windowOf(file) {
-  const page = await (
-    await world.browser.waitForTarget((target) => target.url().includes(`/${file}#`) && target.type() === "page")
-  ).asPage();
+  const isNew = (target) => target.url().includes(`/${file}#`) && target.type() === "page" && !seen.has(target);
+  const target = await world.browser.waitForTarget(isNew);
+  seen.add(target);
+  const page = await target.asPage();
   world.opened.push(page);
   return page;
+}
+
+/** Both photos are reddish. */
+async function untilPainted(page) {
+  const colour = async () => (await sharp(await page.screenshot()).stats()).channels.map(({ mean }) => mean);
+  await until(async () => colour().then(([red, , blue]) => red > blue + 5));
 }
 
 test.each([
@@ -57,14 +66,14 @@ test("a page of a PDF is described", async () => {
   const page = await world.open("");
   await page.goto(world.url("feed.test", "/file.pdf"));
   // The viewer is grey until it has drawn the page.
-  const colour = async () => (await sharp(await page.screenshot()).stats()).channels.map(({ mean }) => mean);
-  await until(async () => colour().then(([red, , blue]) => red > blue + 5));
+  await untilPainted(page);
   await describeMore(page);
   expect(await descriptionIn(await windowOf("describe.html"), /Appears to be/)).toMatch(/screenshot|cat/);
 });
 
 test("the visible tab is described in a window of our own", async () => {
   const page = await world.open(`<body style="margin:0;height:100vh;background:url(/photo/coffee) center/cover">Hello`);
+  await untilPainted(page);
   await command(page, "describe-tab");
   const own = await windowOf("describe.html");
   await descriptionIn(own, /cup|coffee/);

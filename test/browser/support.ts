@@ -170,7 +170,9 @@ export const recordedFrom = (page) =>
   });
 
 export const descriptionIn = (view, pattern) =>
-  until(async () => (await textOf(view, ".description")).match(pattern)?.input);
+  until(async () => (await textOf(view, ".description")).match(pattern)?.input).catch(async (cause) => {
+    throw new Error(`Nothing matches ${pattern} in: ${await textOf(view, "main")}`, { cause });
+  });
 
 /** Presses Export on the settings page, and gives the file. */
 export async function exported(options, folder) {
