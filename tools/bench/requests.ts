@@ -46,6 +46,7 @@ export async function timeRequests(stage: BenchPage, photos: Buffer[]): Promise<
       return give(own, await sized(photo, 900, 675), () => described(own)).finally(() => own.close());
     }),
   };
-  await Promise.all([page.bringToFront(), rm(folder, { recursive: true })]);
+  // The page would go on listing the last attachment.
+  await Promise.all([page.reload(), page.bringToFront(), rm(folder, { recursive: true })]);
   return timings;
 }
