@@ -50,8 +50,9 @@ async function printDemo(extension: string, profile: string, url: string): Promi
   }
 }
 
-const isFinal = (name: string): boolean =>
-  name.includes(" ") && ![messages.waiting, messages.stillReading].some(({ message }) => name.endsWith(message));
+function isFinal(name: string): boolean {
+  return name.includes(" ") && ![messages.waiting, messages.stillReading].some(({ message }) => name.endsWith(message));
+}
 
 /** What a screen reader would say for each photo, once none is waiting. */
 function namesOn(page: Page): Promise<string[]> {
